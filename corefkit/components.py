@@ -27,7 +27,7 @@ def complete(registry: Registry, kind: str, spec: Any) -> FullSpec:
     name = given["name"]
     component = registry.find(kind, name).component
     options = options_of(component)
-    for key in given.keys() - options.keys() - {"name"}:
+    for key in sorted(given.keys() - options.keys() - {"name", "version"}):
         raise unknown(f"option of the {kind} {name}:", key, options)
     full, types = {"name": name}, typing.get_type_hints(component)
     for key, option in options.items():
@@ -38,6 +38,10 @@ def complete(registry: Registry, kind: str, spec: Any) -> FullSpec:
             full[key] = _complete_nested(registry, option, value)
         else:
             full[key] = checked(value, types[key], f"{name}'s {key}")
+    offered = options["version"].metadata.get("versions") if "version" in options else (1,)
+    if offered and (version := full.get("version", given.get("version", 1))) not in offered:
+        there = " and ".join(map(str, offered))
+        raise UsageError(f"the {kind} {name} has no version {version!r} here, only {there}")
     return full
 
 

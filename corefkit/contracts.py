@@ -109,7 +109,11 @@ class Corpus(Protocol):
 
 
 class Annotator(Protocol):
-    """Adds the layers that documents lack."""
+    """Adds the layers that documents lack.
+
+    It may have `identity()`, a few words that change whenever its trained data does. A model
+    records them, and warns when they are no longer the same.
+    """
 
     def annotate(self, documents: Sequence[Document], training: bool) -> list[Document]:
         """The documents with tokens, sentences and syntax. Layers that they have are kept.

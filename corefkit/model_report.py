@@ -27,6 +27,8 @@ def report(model: Model) -> Iterator[str]:
     yield _line("columns", len(manifest["features"]))
     if manifest["reduction"]:
         yield _line("ranker", "made from the learner's classifier")
+    if manifest.get("annotator"):
+        yield _line("annotated by", manifest["annotator"])
     yield _line("versions", _listed(manifest["versions"], "{key} {value}"))
     if dev := dev_scores(model):
         yield "Dev scores"

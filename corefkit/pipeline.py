@@ -14,13 +14,13 @@ from corefkit.chains import chains_of
 from corefkit.components import build
 from corefkit.contracts import Annotator, Describer, Detector, LearningDetector, Selector, Strategy
 from corefkit.document import Document
-from corefkit.errors import ModelError, PluginError, UsageError, warn
+from corefkit.errors import ModelError, UsageError, warn
 from corefkit.fair_input import fair_input, resolved
 from corefkit.learning import Fitted
 from corefkit.linking import Links, link
 from corefkit.mentions import Mentions
 from corefkit.model_file import Model
-from corefkit.recipe import Recipe
+from corefkit.model_needs import recipe_of
 from corefkit.registry import Registry
 from corefkit.words import Words
 
@@ -41,8 +41,7 @@ class Pipeline:
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise UsageError(f"the least confidence must lie between 0 and 1, not {min_confidence}")
-        _require_plugins(model, registry)
-        recipe = Recipe.of(model.recipe, registry).changed(settings or {}, registry, trained=True)
+        recipe = recipe_of(model, registry).changed(settings or {}, registry, trained=True)
         self.recipe = recipe
         self._blaming = partial(blaming, registry, recipe.asdict())
         self._min_confidence = min_confidence
@@ -139,15 +138,3 @@ class Pipeline:
                 f"{rows / 1e9:,.0f} billion instances for this text, which may take hours; "
                 "split the text, or use a model with bounded candidates, as the default one has"
             )
-
-
-def _require_plugins(model: Model, registry: Registry) -> None:
-    for needed in model.manifest.get("components", ()):
-        kind, name, package = needed["kind"], needed["name"], needed["distribution"]
-        if name not in registry.names(kind):
-            remedy = (
-                f"install the package {package}"
-                if package
-                else f"it came from {needed['plugin']}, so name that with --plugin, or register it"
-            )
-            raise PluginError(f"the model needs the {kind} {name!r}: {remedy}")

@@ -2,16 +2,16 @@
 
 import tomllib
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 import attrs
 from attrs import evolve, frozen
 
-from corefkit.components import FullSpec, change, checked, complete
+from corefkit.components import FullSpec, build, change, checked, complete, named_in
 from corefkit.errors import CorefkitError, InputError, UsageError, unknown
-from corefkit.registry import Registry
+from corefkit.registry import Entry, Registry
 from corefkit.source import Source
 
 STAGES = {
@@ -66,10 +66,11 @@ class Recipe:
     ) -> "Recipe":
         """The recipe with each dotted path, such as `selector.learner.trees`, set to its value.
 
-        With `trained`, a change that would need retraining is refused.
+        A stage is replaced before its options are set, whatever the order of the settings. With
+        `trained`, a change that would need retraining is refused.
         """
         recipe, types = self, typing.get_type_hints(Recipe)
-        for dotted, value in settings.items():
+        for dotted, value in sorted(settings.items(), key=lambda setting: setting[0].count(".")):
             key, *path = dotted.split(".")
             key = "features" if key == "featurizer" else key
             if key not in types or (path and key not in STAGES):
@@ -87,9 +88,24 @@ class Recipe:
             raise UsageError("folds must be at least 2, and seed between 0 and 2147483647")
         return recipe
 
+    def check(self, registry: Registry) -> None:
+        """Build every component, so that a bad option is found before the work."""
+        for kind, spec in self._specs():
+            build(registry, kind, spec)
+
+    def components(self, registry: Registry) -> list[Entry]:
+        """Every component that it names, nested ones too, once each and sorted."""
+        named = {pair for kind, spec in self._specs() for pair in named_in(registry, kind, spec)}
+        return [registry.find(kind, name) for kind, name in sorted(named)]
+
     def asdict(self) -> dict[str, Any]:
         """The recipe as plain data, which `Recipe.of` reads."""
         return attrs.asdict(self)
+
+    def _specs(self) -> Iterator[tuple[str, FullSpec]]:
+        for key, kind in STAGES.items():
+            specs = getattr(self, key)
+            yield from ((kind, spec) for spec in (specs if isinstance(specs, list) else [specs]))
 
 
 def read_recipe(path: Path, registry: Registry) -> Recipe:

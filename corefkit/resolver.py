@@ -14,6 +14,7 @@ from corefkit.errors import CorefkitError, InputError, UsageError
 from corefkit.markup import with_prose
 from corefkit.model_file import Model
 from corefkit.model_lookup import ModelOrName, find_model
+from corefkit.model_needs import warn_of_another
 from corefkit.parallel import map_tasks
 from corefkit.pipeline import Pipeline
 from corefkit.python_input import Input, Speakers, document_of
@@ -40,7 +41,10 @@ def load(
     """
     registry = registry or load_registry()
     found = find_model(model, strategy, registry)
-    return Resolver(found, registry, settings, min_confidence, singletons)
+    resolver = Resolver(found, registry, settings, min_confidence, singletons)
+    if resolver.pipeline.recipe.syntax == "predicted":
+        warn_of_another(resolver.pipeline.annotator, found)
+    return resolver
 
 
 class Resolver:

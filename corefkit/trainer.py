@@ -13,6 +13,7 @@ from corefkit.document import Document
 from corefkit.errors import InputError, UsageError
 from corefkit.model_file import Model
 from corefkit.model_lookup import ModelOrName, find_model
+from corefkit.model_needs import recipe_of
 from corefkit.parallel import worker_count
 from corefkit.recipe import Recipe, read_recipe
 from corefkit.registry import Registry, load_registry
@@ -71,7 +72,7 @@ def _recipe(given: ModelOrName | None, strategy: Any, registry: Registry) -> tup
         given = name
     elif given is not None and not isinstance(given, Model) and _is_toml(Path(given)):
         return read_recipe(Path(given), registry), False
-    return Recipe.of(find_model(given, None, registry).recipe, registry), True
+    return recipe_of(find_model(given, None, registry), registry), True
 
 
 def _untuned(recipe: Recipe, registry: Registry) -> Recipe:

@@ -15,7 +15,7 @@ from corefkit.arrays import blocks
 from corefkit.blame import blaming, storable
 from corefkit.calibration import calibrate
 from corefkit.candidates import Candidates
-from corefkit.components import build, named_in
+from corefkit.components import build
 from corefkit.contracts import Learning, LearningDetector, State
 from corefkit.document import Document
 from corefkit.errors import ModelError
@@ -26,10 +26,11 @@ from corefkit.instance_file import write_instances
 from corefkit.learning import fit_table, tabulate
 from corefkit.mentions import Mentions
 from corefkit.model_file import Model, as_stored
+from corefkit.model_needs import identity_of
 from corefkit.output import replacing
 from corefkit.parallel import map_tasks
 from corefkit.pipeline import Pipeline
-from corefkit.recipe import STAGES, Recipe
+from corefkit.recipe import Recipe
 from corefkit.registry import Registry
 from corefkit.scoring import score
 from corefkit.words import Words
@@ -60,10 +61,7 @@ def fit(
     jobs: int = 1,
 ) -> Model:
     """Train a model. `dev` only calibrates its confidence, and is scored."""
-    for key, kind in STAGES.items():  # a bad option is found before the work
-        specs = getattr(recipe, key)
-        for spec in specs if isinstance(specs, list) else [specs]:
-            build(registry, kind, spec)
+    recipe.check(registry)
     if not any(d.judgements or any(len(c.mentions) > 1 for c in d.chains) for d in documents):
         raise ModelError("the training data has no chains: no two of its mentions corefer")
     recipe = with_guidelines(recipe, documents)
@@ -166,6 +164,8 @@ def fit_learner(
         learner = build(registry, "learner", recipe.learner)
         states["learner"] = fit_table(learner, schema, table, examples, recipe.seed)
     counts = np.bincount(examples.labels, minlength=len(examples.classes)).tolist()
+    used = recipe.components(registry)
+    packages = [*_LIBRARIES, *(entry.distribution for entry in used if entry.distribution)]
     manifest = {
         "recipe": recipe.asdict(),
         "seed": recipe.seed,
@@ -174,8 +174,12 @@ def fit_learner(
         "instances": dict(zip(examples.classes, counts, strict=True)),
         "reduction": states["learner"]["kind"] == "reduced",
         "features": schema.names,
-        "components": _components(recipe, registry),
-        "versions": {library: version(library) for library in _LIBRARIES},
+        "annotator": identity_of(build(registry, "annotator", recipe.annotator)),
+        "components": [
+            {"kind": e.kind, "name": e.name, "plugin": e.plugin, "distribution": e.distribution}
+            for e in used
+        ],
+        "versions": {package: version(package) for package in packages},
         "dev": None,
     }
     return Model(manifest, as_stored(states))
@@ -192,16 +196,3 @@ def with_dev(model: Model, dev: Sequence[Document], registry: Registry) -> Model
         scores = score(dev, pipeline.finish(dev, mentions, links))
     states = {**model.states, **({"calibration": calibration} if calibration else {})}
     return Model({**model.manifest, "dev": scores.asdict()}, as_stored(states))
-
-
-def _components(recipe: Recipe, registry: Registry) -> list[dict[str, str | None]]:
-    """Who supplies each component, so that a missing one can be asked for by name."""
-    used = {
-        pair
-        for key, kind in STAGES.items()
-        for pair in named_in(registry, kind, getattr(recipe, key))
-    }
-    return [
-        {"kind": e.kind, "name": e.name, "plugin": e.plugin, "distribution": e.distribution}
-        for e in (registry.find(kind, name) for kind, name in sorted(used))
-    ]

@@ -12,6 +12,7 @@ from attrs import evolve, field, frozen
 from corefkit.components import build
 from corefkit.errors import UsageError, unknown
 from corefkit.model_lookup import find_model
+from corefkit.model_needs import recipe_of
 from corefkit.recipe import STAGES, Recipe, read_recipe
 from corefkit.registry import Registry
 from corefkit.study.file import Size, StudyFile, SystemEntry, dotted, structured, within
@@ -140,7 +141,7 @@ def _recipe(given: str | Settings, folder: Path, registry: Registry) -> Recipe:
     model = find_model(
         given if given in registry.names("model") else folder / given, None, registry
     )
-    return evolve(Recipe.of(model.recipe, registry), guidelines=None)  # they were its own data's
+    return evolve(recipe_of(model, registry), guidelines=None)  # they were its own data's
 
 
 def _sizes(values: Sequence[int | str]) -> tuple[Size, ...]:

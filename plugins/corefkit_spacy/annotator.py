@@ -1,6 +1,9 @@
 """The `spacy` annotator."""
 
+import hashlib
+import zipfile
 from collections.abc import Sequence
+from importlib.metadata import entry_points
 
 from attrs import evolve, frozen
 
@@ -8,6 +11,7 @@ from corefkit.document import Document
 from corefkit.options import option
 from corefkit_spacy.held_out import held_out_syntax
 from corefkit_spacy.tokenizer import tokenize
+from corefkit_spacy.vectors import DATA
 
 
 @frozen
@@ -28,6 +32,12 @@ class SpacyAnnotator:
                 done[number] = parsed
         return [d if d.syntax else evolve(d, tokens=None) for d in done]
 
+    def identity(self) -> str:
+        if self.pipeline is None:
+            return f"bundled parser {_fingerprint()}"
+        points = entry_points(group="spacy_models", name=self.pipeline)
+        return " ".join([self.pipeline, *{point.dist.version for point in points if point.dist}])
+
     def _parse(self, documents: Sequence[Document]) -> list[Document]:
         from threadpoolctl import threadpool_limits
 
@@ -42,6 +52,16 @@ class SpacyAnnotator:
                     for d in documents
                 ]
                 return parse(nlp, tokenised)
+
+
+def _fingerprint() -> str:
+    """A hash of the bundled parser's files. The archives' own checksums spare reading them."""
+    digest = hashlib.sha256((DATA / "parser.cfg").read_text(encoding="utf-8").encode())
+    for name in ("parser.zip", "vectors.npz"):
+        with zipfile.ZipFile(DATA / name) as archive:
+            members = sorted((one.filename, one.file_size, one.CRC) for one in archive.infolist())
+        digest.update(repr(members).encode())
+    return digest.hexdigest()[:12]
 
 
 def _breaks(document: Document) -> list[int]:
