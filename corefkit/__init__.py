@@ -12,15 +12,15 @@ from corefkit.errors import CorefkitError, CorefkitWarning
 from corefkit.hookspecs import hookimpl
 
 if TYPE_CHECKING:
-    from corefkit.evaluation import evaluate
-    from corefkit.explaining import explain
-    from corefkit.reading import read
-    from corefkit.registry import load_registry
-    from corefkit.resolver import Resolver, load
-    from corefkit.rewriting import rewrite
+    from corefkit._evaluation import evaluate
+    from corefkit._explaining.explain import explain
+    from corefkit._files.reading import read
+    from corefkit._files.writing import write
+    from corefkit._plugins.registry import load_registry
+    from corefkit._resolving.resolver import Resolver, load
+    from corefkit._rewriting.rewrite import rewrite
+    from corefkit._training.train import train
     from corefkit.scoring import score
-    from corefkit.trainer import train
-    from corefkit.writing import write
 
 __all__ = [
     "Chain",
@@ -42,16 +42,16 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Resolver": "resolver",
-    "evaluate": "evaluation",
-    "explain": "explaining",
-    "load": "resolver",
-    "load_registry": "registry",
-    "read": "reading",
-    "rewrite": "rewriting",
+    "Resolver": "_resolving.resolver",
+    "evaluate": "_evaluation",
+    "explain": "_explaining.explain",
+    "load": "_resolving.resolver",
+    "load_registry": "_plugins.registry",
+    "read": "_files.reading",
+    "rewrite": "_rewriting.rewrite",
     "score": "scoring",
-    "train": "trainer",
-    "write": "writing",
+    "train": "_training.train",
+    "write": "_files.writing",
 }
 """Imported on first use, so that the command line starts quickly."""
 

@@ -6,15 +6,15 @@ from typing import Any, Self
 import numpy as np
 from attrs import frozen
 
+from corefkit._features.layout import Layout
+from corefkit._features.schema import Part, Schema
+from corefkit._plugins.blame import breach, storable
 from corefkit.arrays import Floats, Ints, runs
-from corefkit.blame import breach, storable
 from corefkit.candidates import Candidates, Examples, Instances, Sets
 from corefkit.columns import Columns
 from corefkit.contracts import Classifier, Featurizer, Learner, RankingLearner, State
 from corefkit.errors import ModelError
-from corefkit.layout import Layout
 from corefkit.mentions import Mentions
-from corefkit.schema import Part, Schema
 from corefkit.table import Groups, Table
 
 

@@ -12,9 +12,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from corefkit.decoding import decode
+from corefkit._files.decoding import decode
+from corefkit._files.limits import Limits
 from corefkit.errors import InputError
-from corefkit.limits import Limits
 
 __all__ = ["Limits", "Source"]
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import attrs
 
 import corefkit
-from corefkit.components import build
+from corefkit._plugins.components import build
+from corefkit._plugins.registry import load_registry
 from corefkit.gold import Key
-from corefkit.registry import load_registry
 from corefkit.words import Words
 
 ROOT = Path(__file__).parent.parent

@@ -12,9 +12,9 @@ import re
 from collections import Counter, defaultdict
 
 from corefkit import Document, load
-from corefkit.corpora import read_corpus
+from corefkit._files.corpora import read_corpus
+from corefkit._rewriting.rewrite import rewrite_all, rewriter_for
 from corefkit.gold import Key
-from corefkit.rewriting import rewrite_all, rewriter_for
 from corefkit.words import Words
 
 PRONOUNS = frozenset(str.split("he him his she her hers it its they them their theirs"))

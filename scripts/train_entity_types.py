@@ -13,12 +13,12 @@ from attrs import frozen
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from corefkit._files.corpora import read_corpus
+from corefkit._plugins.components import build
+from corefkit._plugins.registry import load_registry
 from corefkit.arrays import Array, joint_key
-from corefkit.components import build
-from corefkit.corpora import read_corpus
 from corefkit.gold import Key
 from corefkit.mentions import Form, Mentions
-from corefkit.registry import load_registry
 from corefkit.words import Words
 from corefkit_english.entity_types import BUNDLED, Evidence, TypeModel, gather
 from corefkit_english.grammar import refine_grammar

@@ -9,9 +9,9 @@ import pytest
 from attrs import frozen
 from hypothesis import HealthCheck, settings
 
+from corefkit._plugins.plugin_file import load_plugin_file
+from corefkit._plugins.registry import Registry, load_registry
 from corefkit.cli.app import run
-from corefkit.plugin_file import load_plugin_file
-from corefkit.registry import Registry, load_registry
 
 settings.register_profile(
     "quick",
@@ -106,7 +106,7 @@ class Toy:
 @pytest.fixture(scope="session")
 def toy(examples, tmp_path_factory):
     """A model made of the components of `toy_plugin.py`, which loads in no time."""
-    from corefkit.trainer import train
+    from corefkit._training.train import train
 
     folder = tmp_path_factory.mktemp("toy")
     plugin, recipe = Path(__file__).with_name("toy_plugin.py"), folder / "toy.toml"

@@ -35,10 +35,10 @@ def test_the_rules_are_kept():
 
 def test_each_rule_can_be_broken(tmp_path):
     imports = {
-        "corefkit/stages.py": "corefkit_ud",
+        "corefkit/words.py": "corefkit_ud",
         "corefkit_english/a.py": "corefkit_spacy",
-        "corefkit_formats/a.py": "corefkit.pipeline",
-        "corefkit/pipeline.py": "os",
+        "corefkit_formats/a.py": "corefkit._evaluation",
+        "corefkit/_evaluation.py": "os",
     }
     for package in ("corefkit", *PLUGINS):
         (tmp_path / package).mkdir()
@@ -47,9 +47,9 @@ def test_each_rule_can_be_broken(tmp_path):
         (tmp_path / file).write_text(f"import {module}\n")
     done = lint(tmp_path)
     assert done.returncode == 1
-    assert "corefkit.stages -> corefkit_ud" in done.stdout
+    assert "corefkit.words -> corefkit_ud" in done.stdout
     assert "corefkit_english.a -> corefkit_spacy" in done.stdout
-    assert "corefkit_formats.a -> corefkit.pipeline" in done.stdout
+    assert "corefkit_formats.a -> corefkit._evaluation" in done.stdout
 
 
 def test_the_rules_name_every_plugin():
@@ -60,7 +60,7 @@ def test_the_rules_name_every_plugin():
 def test_the_example_and_the_scaffolds_import_only_public_modules():
     files = [
         *ROOT.glob("examples/corefkit-forest/corefkit_forest/*.py"),
-        *ROOT.glob("corefkit/scaffold/templates/*.py.template"),
+        *ROOT.glob("corefkit/_plugins/scaffold/templates/*.py.template"),
     ]
     code = "".join(file.read_text(encoding="utf-8") for file in files)
     imported = set(re.findall(r"^ *(?:from|import) (corefkit\S*)", code, re.MULTILINE))

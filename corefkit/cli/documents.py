@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
+from corefkit._files.corpora import is_named, read_corpus
+from corefkit._files.markup import with_prose
+from corefkit._files.reading import read
+from corefkit._plugins.registry import Registry
 from corefkit.cli.messages import say
-from corefkit.corpora import is_named, read_corpus
 from corefkit.document import Document
 from corefkit.errors import UsageError
-from corefkit.markup import with_prose
-from corefkit.reading import read
-from corefkit.registry import Registry
 
 
 def given_documents(

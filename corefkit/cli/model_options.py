@@ -11,7 +11,7 @@ from attrs import frozen
 from corefkit.errors import UsageError
 
 if TYPE_CHECKING:
-    from corefkit.registry import Registry
+    from corefkit._plugins.registry import Registry
 
 
 class Layer(StrEnum):
@@ -114,7 +114,7 @@ def settings_of(assignments: Sequence[str] | None, **flags: object) -> Settings:
 
 def registry_with(plugins: Sequence[Path] | None) -> "Registry":
     """The installed components, and those of `--plugin`."""
-    from corefkit.plugin_file import load_plugin_file
-    from corefkit.registry import load_registry
+    from corefkit._plugins.plugin_file import load_plugin_file
+    from corefkit._plugins.registry import load_registry
 
     return load_registry(load_plugin_file(path) for path in dict.fromkeys(plugins or ()))

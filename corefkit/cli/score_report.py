@@ -6,8 +6,8 @@ from rich.cells import cell_len
 
 from corefkit.cli.messages import inert
 from corefkit.scoring import Difference, Mistake, Mistakes, Scores
-from corefkit.scoring.confidence import ConfidentLinks
-from corefkit.scoring.mistakes import SIDES, Excerpt
+from corefkit.scoring._confidence import ConfidentLinks
+from corefkit.scoring._mistakes import SIDES, Excerpt
 
 _NAMES = {
     "muc": "MUC",

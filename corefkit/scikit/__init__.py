@@ -40,7 +40,7 @@ class ScikitLearner(ABC):
 
     def fit(self, table: Table, labels: Ints, seed: int) -> State:
         """Fit the classifier, and make sure that what is stored of it predicts the same."""
-        from corefkit.scikit.storing import stored
+        from corefkit.scikit._storing import stored
 
         estimator = self.estimator()
         what = type(estimator).__name__
@@ -62,7 +62,7 @@ class ScikitLearner(ABC):
 
     def load(self, state: State) -> Classifier:
         """The classifier that `fit` stored."""
-        from corefkit.scikit.storing import restored
+        from corefkit.scikit._storing import restored
 
         then, now = str(state.get("version")), version("scikit-learn")
         if then.split(".")[:2] != now.split(".")[:2]:

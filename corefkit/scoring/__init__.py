@@ -1,10 +1,10 @@
 """Scores that can be published, tests of their differences, and the errors behind them."""
 
-from corefkit.scoring.analysis import find_mistakes
-from corefkit.scoring.mistakes import Mistake, Mistakes
-from corefkit.scoring.scorer import score
-from corefkit.scoring.scores import Score, Scores
-from corefkit.scoring.significance import Difference, compare
+from corefkit.scoring._analysis import find_mistakes
+from corefkit.scoring._mistakes import Mistake, Mistakes
+from corefkit.scoring._scorer import score
+from corefkit.scoring._scores import Score, Scores
+from corefkit.scoring._significance import Difference, compare
 
 __all__ = [
     "Difference",

@@ -1,23 +1,17 @@
-"""Comparative studies: a TOML file in; tables, plots, significance tests and a report out.
-
-file, systems, splits, plan    what is asked, checked before any work
-trials, keys, cache, runner    what that takes, and what of it is done already
-materials, fitting, resolving  the work itself, which workers do
-results, summary, folder       what came of it
-"""
+"""Comparative studies: a TOML file in; tables, plots, significance tests and a report out."""
 
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from corefkit.parallel import worker_count
-from corefkit.registry import Registry, load_registry
-from corefkit.study.cache import Cache
-from corefkit.study.folder import Findings, Folder
-from corefkit.study.plan import plan_study
-from corefkit.study.results import results_of
-from corefkit.study.runner import Runner
+from corefkit._parallel import worker_count
+from corefkit._plugins.registry import Registry, load_registry
+from corefkit.study._planning.plan import plan_study
+from corefkit.study._reporting.folder import Findings, Folder
+from corefkit.study._running.cache import Cache
+from corefkit.study._running.results import results_of
+from corefkit.study._running.runner import Runner
 
 __all__ = ["Findings", "run_study"]
 

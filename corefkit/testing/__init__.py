@@ -4,7 +4,7 @@ def test_it_keeps_its_contract():
     corefkit.testing.check("learner", "mine")
 """
 
-from corefkit.testing.running import Outcome, check, outcomes
-from corefkit.testing.samples import sample_documents, sample_mentions
+from corefkit.testing._running import Outcome, check, outcomes
+from corefkit.testing._samples import sample_documents, sample_mentions
 
 __all__ = ["Outcome", "check", "outcomes", "sample_documents", "sample_mentions"]

@@ -20,9 +20,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import corefkit
+from corefkit._files.corpora import read_corpus
+from corefkit._resolving.linking import link
 from corefkit.arrays import blocks
-from corefkit.corpora import read_corpus
-from corefkit.linking import link
 from corefkit.words import Words
 
 ROOT = Path(__file__).parents[2]

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from corefkit.evaluation import evaluate
-from corefkit.trainer import train
+from corefkit._evaluation import evaluate
+from corefkit._training.train import train
 from marked_texts import marked
 
 

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from corefkit.scaffold import KINDS
+from corefkit._plugins.scaffold import KINDS
 
 
 @pytest.fixture(autouse=True)

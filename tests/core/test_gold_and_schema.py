@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from attrs import evolve
 
+from corefkit._features.schema import Part, Schema
 from corefkit.columns import Categories
 from corefkit.document import Chain, Judgement, Mention
 from corefkit.errors import ModelError
 from corefkit.gold import Key
 from corefkit.mentions import Mentions
-from corefkit.schema import Part, Schema
 from corefkit.words import Words
 from parsed import parsed
 from sketches import all_earlier

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import corefkit
+from corefkit._plugins.registry import load_registry
+from corefkit._rewriting.rewrite import Rewritten
 from corefkit.contracts import Edit
 from corefkit.document import Chain, Document, Mention
 from corefkit.errors import PluginError
-from corefkit.registry import load_registry
-from corefkit.rewriting import Rewritten
 
 LINES = (Path(__file__).parents[1] / "everyday.jsonl").read_text("utf-8").splitlines()
 CASES = [case for case in map(json.loads, LINES) if "rewritten" in case]

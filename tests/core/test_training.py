@@ -6,11 +6,11 @@ import pytest
 from attrs import evolve, frozen
 
 import corefkit
+from corefkit._models.recipe import read_recipe
+from corefkit._plugins.registry import load_registry
+from corefkit._training.fitting import annotate, fit_mentions
 from corefkit.errors import InputError, ModelError, UsageError
 from corefkit.mentions import Mentions
-from corefkit.recipe import read_recipe
-from corefkit.registry import load_registry
-from corefkit.training import annotate, fit_mentions
 
 FAIR = re.compile(r"# (newdoc|sent_id|speaker|addressee|text|newpar)\b")
 GIVEN = {"mentions": "given", "syntax": "given"}

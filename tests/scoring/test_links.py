@@ -2,9 +2,9 @@ import pytest
 from attrs import evolve
 
 from corefkit.scoring import score
-from corefkit.scoring.comparison import Rules
-from corefkit.scoring.confidence import confident_links
-from corefkit.scoring.scorer import compare_documents
+from corefkit.scoring._comparison import Rules
+from corefkit.scoring._confidence import confident_links
+from corefkit.scoring._scorer import compare_documents
 from marked_texts import marked
 
 

@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from corefkit.document import Chain, Document, Mention
 from corefkit.errors import UsageError
 from corefkit.scoring import score
-from corefkit.scoring.assignment import best_assignment
+from corefkit.scoring._assignment import best_assignment
 from marked_texts import lettered
 
 

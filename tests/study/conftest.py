@@ -69,5 +69,7 @@ def lab(tmp_path, examples, cli, monkeypatch):
     source = Path(__file__).with_name("study_plugin.py").read_text()
     lab.plugin.write_text(f"{source}\n# {tmp_path}\n")  # so that no two tests share its module
     monkeypatch.setenv("STUDY_LOG", str(lab.log))
-    monkeypatch.setattr("corefkit.study.plots.draw", lambda chart: {"png": b"", "svg": b""})
+    monkeypatch.setattr(
+        "corefkit.study._reporting.drawing.draw", lambda chart: {"png": b"", "svg": b""}
+    )
     return lab

@@ -8,8 +8,8 @@ import sys
 import pytest
 from attrs import frozen
 
-from corefkit.plugin_file import load_plugin_file
-from corefkit.registry import load_registry
+from corefkit._plugins.plugin_file import load_plugin_file
+from corefkit._plugins.registry import load_registry
 from corefkit.study import run_study
 
 ONE = 'name = "one"'
@@ -81,7 +81,7 @@ def test_a_change_is_never_answered_from_the_cache(lab, monkeypatch, name, old, 
 
 def test_another_version_of_a_library_is_not_answered_from_the_cache(lab, monkeypatch):
     lab.write(ONE).run()
-    monkeypatch.setattr("corefkit.study.keys.version", lambda name: "99")
+    monkeypatch.setattr("corefkit.study._running.keys.version", lambda name: "99")
     lab.run()
     assert lab.work["fit"] == 1
 

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
+from corefkit._plugins.plugin_file import load_plugin_file
+from corefkit._plugins.registry import load_registry
 from corefkit.errors import CorefkitError
-from corefkit.plugin_file import load_plugin_file
-from corefkit.registry import load_registry
-from corefkit.study.plan import plan_study
+from corefkit.study._planning.plan import plan_study
 
 ONE = 'name = "one"'
 

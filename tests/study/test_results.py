@@ -12,9 +12,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from corefkit.scoring import compare, score
-from corefkit.study.charts import Chart, Series
-from corefkit.study.differences import holm
-from corefkit.study.plots import draw
+from corefkit.study._reporting.charts import Chart, Series
+from corefkit.study._reporting.differences import holm
+from corefkit.study._reporting.drawing import draw
 
 NAMES = ["=1+1", "<b>_%", "_a_ | $x^{$ \\input", "../../up"]
 

@@ -3,13 +3,13 @@
 import pytest
 
 import corefkit
-from corefkit.plugin_file import load_plugin_file
-from corefkit.registry import load_registry
+from corefkit._plugins.plugin_file import load_plugin_file
+from corefkit._plugins.registry import load_registry
 from corefkit.scoring import score
-from corefkit.study.file import ALL, Size
-from corefkit.study.plan import plan_study
-from corefkit.study.splits import Split
-from corefkit.study.trials import tuning_trials
+from corefkit.study._planning.file import ALL, Size
+from corefkit.study._planning.plan import plan_study
+from corefkit.study._planning.splits import Split
+from corefkit.study._running.trials import tuning_trials
 
 THRESHOLDS = [0.2, 0.4, 0.6]
 

@@ -9,14 +9,15 @@ import numpy as np
 import pytest
 from attrs import evolve, field, frozen
 
+from corefkit._plugins.registry import Registry
 from corefkit.candidates import Candidates, Examples, Pairs, Sets, Twins, Verdict
 from corefkit.columns import Categories
 from corefkit.contracts import Download, Edit
 from corefkit.document import Chain, Document, Mention, Tokens
 from corefkit.errors import CorefkitWarning
-from corefkit.registry import Registry
-from corefkit.testing import check, every_kind, outcomes
-from corefkit.testing.running import CHECKS
+from corefkit.testing import check, outcomes
+from corefkit.testing._checks import every_kind
+from corefkit.testing._running import CHECKS
 from corefkit_formats.json_lines import JsonReader, JsonWriter
 from toy_plugin import Annotator, Detector
 

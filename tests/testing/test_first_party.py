@@ -1,9 +1,9 @@
 import pytest
 
+from corefkit._plugins.registry import load_registry
 from corefkit.hookspecs import HOOKS
-from corefkit.registry import load_registry
 from corefkit.testing import check
-from corefkit.testing.running import CHECKS
+from corefkit.testing._running import CHECKS
 
 pytestmark = pytest.mark.filterwarnings("error:.*not fully checked")
 

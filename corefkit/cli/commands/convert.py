@@ -34,8 +34,8 @@ def convert(
     plugins: PluginOption = None,
 ) -> None:
     """Write documents and their chains in another format."""
-    from corefkit.reading import read
-    from corefkit.writing import write
+    from corefkit._files.reading import read
+    from corefkit._files.writing import write
 
     settings = settings_of(assignments)
     for path in settings.recipe:

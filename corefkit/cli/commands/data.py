@@ -17,10 +17,10 @@ app = typer.Typer(
 @app.command("list", epilog=examples("corefkit data list"))
 def list_corpora(plugins: PluginOption = None) -> None:
     """Show each corpus with its splits, credit and licence, and whether it is here."""
-    from corefkit.components import build
+    from corefkit._files.corpora import data_folder
+    from corefkit._files.fetching import missing
+    from corefkit._plugins.components import build
     from corefkit.contracts import Selection
-    from corefkit.corpora import data_folder
-    from corefkit.fetching import missing
 
     registry, root = registry_with(plugins), data_folder()
     for name in registry.names("corpus"):
@@ -51,10 +51,10 @@ def fetch_corpora(
     plugins: PluginOption = None,
 ) -> None:
     """Download corpora into the data folder. A download that was cut off resumes."""
-    from corefkit.components import build
+    from corefkit._files.corpora import data_folder
+    from corefkit._files.fetching import fetch
+    from corefkit._plugins.components import build
     from corefkit.contracts import Selection
-    from corefkit.corpora import data_folder
-    from corefkit.fetching import fetch
 
     registry, root = registry_with(plugins), data_folder()
     corpora = {name: build(registry, "corpus", name.partition(":")[0]) for name in names}

@@ -75,9 +75,9 @@ def evaluate(
     plugins: PluginOption = None,
 ) -> None:
     """Resolve an annotated corpus with a model, and score the result."""
-    from corefkit import evaluation
+    from corefkit import _evaluation as evaluation
+    from corefkit._files.corpora import read_corpus
     from corefkit.cli import score_report as report
-    from corefkit.corpora import read_corpus
 
     settings = settings_of(assignments, mentions=mentions, syntax=syntax)
     if settings.writer:

@@ -64,9 +64,9 @@ def explain(
     plugins: PluginOption = None,
 ) -> None:
     """Show a mention's candidates, their scores, and the features that decided."""
-    from corefkit import explaining
+    from corefkit._explaining import explain as explaining
+    from corefkit._resolving.resolver import load
     from corefkit.cli.documents import given_documents
-    from corefkit.resolver import load
 
     settings = settings_of(assignments, mentions=mentions, syntax=syntax)
     registry = registry_with(plugins)

@@ -26,8 +26,8 @@ def info(
     plugins: PluginOption = None,
 ) -> None:
     """Show a model's recipe, data, licences and scores. By default, the most accurate model's."""
-    from corefkit.model_lookup import find_model
-    from corefkit.model_report import learned_by, report
+    from corefkit._models.lookup import find_model
+    from corefkit._models.report import learned_by, report
 
     if learned and as_json:
         raise UsageError("--learned is for reading, and has no --json form")

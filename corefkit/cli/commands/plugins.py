@@ -29,7 +29,7 @@ def list_components(
     plugins: PluginOption = None,
 ) -> None:
     """Show every component, with its plugin and the options that --set can change."""
-    from corefkit.catalogue import catalogue
+    from corefkit._plugins.catalogue import catalogue
     from corefkit.hookspecs import HOOKS
 
     if kind is not None and kind not in HOOKS:
@@ -60,7 +60,7 @@ def new(
     """Write an installable package with a small working component and its test."""
     import shlex
 
-    from corefkit.scaffold import scaffold
+    from corefkit._plugins.scaffold import scaffold
 
     folder = Path(name)
     module = scaffold(folder, kind, registry_with(None))

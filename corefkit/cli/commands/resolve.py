@@ -78,11 +78,11 @@ def resolve(
 
     A record that fails is reported and keeps its place. The rest go on, and the exit status is 1.
     """
+    from corefkit._files.writing import write
+    from corefkit._resolving.resolver import load
+    from corefkit._rewriting.output import for_writing, rewritten_format
+    from corefkit._rewriting.rewrite import rewrite_all, rewriter_for
     from corefkit.cli.documents import given_documents
-    from corefkit.resolver import load
-    from corefkit.rewriting import rewrite_all, rewriter_for
-    from corefkit.rewritten_output import for_writing, rewritten_format
-    from corefkit.writing import write
 
     settings = settings_of(assignments, mentions=mentions, syntax=syntax)
     rewriting = _take_rewriter_options(settings.recipe)

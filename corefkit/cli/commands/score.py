@@ -59,8 +59,8 @@ def score(
     from attrs import asdict
 
     from corefkit import scoring
+    from corefkit._files.corpora import read_corpus
     from corefkit.cli import score_report as report
-    from corefkit.corpora import read_corpus
     from corefkit.document import Document
 
     settings, registry = settings_of(assignments), registry_with(plugins)

@@ -53,7 +53,7 @@ def study(
     if settings.writer:
         raise UsageError("a study takes no writer.OPTION; its file names the predictions' format")
     if dry_run:
-        from corefkit.study.plan import plan_study
+        from corefkit.study._planning.plan import plan_study
 
         plan = plan_study(file, registry_with(plugins), named, settings.recipe, settings.reader)
         for run in plan.runs:

@@ -75,9 +75,9 @@ def train(
     plugins: PluginOption = None,
 ) -> None:
     """Train a model on annotated documents."""
-    from corefkit import trainer
-    from corefkit.model_report import dev_scores
-    from corefkit.output import replacing
+    from corefkit._files.atomic import replacing
+    from corefkit._models.report import dev_scores
+    from corefkit._training import train as trainer
 
     settings = settings_of(
         assignments,
@@ -121,7 +121,7 @@ def train(
 def _refuse_an_input(
     target: Path, given: Sequence[str | Path | None], include: list[str] | None
 ) -> None:
-    from corefkit.inputs import input_files
+    from corefkit._files.inputs import input_files
 
     if target.is_file():
         present = [path for path in given if path and Path(path).exists()]

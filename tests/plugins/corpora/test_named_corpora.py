@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from corefkit.components import build
+from corefkit._files.corpora import credit, read_corpus
+from corefkit._plugins.components import build
 from corefkit.contracts import Selection
-from corefkit.corpora import credit, read_corpus
 from corefkit.document import Document
 from corefkit.errors import InputError, UsageError
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from corefkit._files.corpora import read_corpus
+from corefkit._plugins.components import build
 from corefkit.arrays import previous_equal
 from corefkit.candidates import Candidates
-from corefkit.components import build
-from corefkit.corpora import read_corpus
 from corefkit.gold import Key
 from corefkit.mentions import Number
 from corefkit.words import Words

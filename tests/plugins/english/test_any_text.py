@@ -4,8 +4,8 @@ import random
 
 import numpy as np
 
+from corefkit._plugins.components import build
 from corefkit.candidates import Candidates
-from corefkit.components import build
 from corefkit.document import Document, Syntax, Tokens, Turn
 from corefkit.mentions import Mentions
 from corefkit.words import Words

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from attrs import evolve
 
+from corefkit._plugins.components import build
 from corefkit.columns import Categories
-from corefkit.components import build
 from corefkit.document import Document, Syntax, Tokens
 from corefkit.mentions import Mentions
 from corefkit.words import Words

@@ -1,6 +1,6 @@
 import pytest
 
-from corefkit.reading import read
+from corefkit._files.reading import read
 
 
 @pytest.fixture

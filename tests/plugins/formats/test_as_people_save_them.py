@@ -8,9 +8,9 @@ import warnings
 
 import pytest
 
+from corefkit._files.reading import read
+from corefkit._files.writing import write
 from corefkit.errors import CorefkitWarning, InputError
-from corefkit.reading import read
-from corefkit.writing import write
 
 CHAINS = [
     ["Harlow&Finch", "Harlow&Finch", "it", "TheLeeds-basedcompany"],

@@ -3,9 +3,9 @@ import io
 import pytest
 from attrs import evolve
 
+from corefkit._files.writing import write
 from corefkit.document import Chain, Mention
 from corefkit.errors import CorefkitWarning, InputError
-from corefkit.writing import write
 
 STORY = """\
 # newdoc id = story

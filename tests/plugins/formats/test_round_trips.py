@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from corefkit._files.reading import read
+from corefkit._files.writing import write
 from corefkit.document import Chain, Document, Mention, Tokens
 from corefkit.errors import CorefkitWarning
-from corefkit.reading import read
-from corefkit.writing import write
 
 FORMATS = ["json", "csv", "e2e", "conll2012", "corefud", "brat"]
 WORDS = [

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 
+from corefkit._models.model_file import as_stored
+from corefkit._plugins.components import build
 from corefkit.arrays import row_softmax
-from corefkit.components import build
 from corefkit.errors import ModelError, UsageError
-from corefkit.model_file import as_stored
 from corefkit.table import Block, Feature, Groups, Table
 from corefkit_learners.average import Average
 from corefkit_learners.c5 import C5

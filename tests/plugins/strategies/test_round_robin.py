@@ -8,8 +8,8 @@ from attrs import frozen
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from corefkit._plugins.components import build
 from corefkit.candidates import Candidates
-from corefkit.components import build
 from corefkit.errors import UsageError
 from corefkit_strategies import round_robin
 from sketches import all_earlier, sketch

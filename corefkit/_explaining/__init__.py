@@ -1,0 +1,1 @@
+"""Why one mention was resolved as it was."""

@@ -1,0 +1,159 @@
+"""Explaining: resolving a document as usual, and watching one of its mentions."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+from attrs import evolve
+
+from corefkit._explaining.mention_lookup import find_row, find_words
+from corefkit._explaining.replay import Replay
+from corefkit._resolving.calibration import confidence
+from corefkit._resolving.linking import link
+from corefkit._resolving.pipeline import Pipeline
+from corefkit._resolving.resolver import Resolver, load
+from corefkit.arrays import Array
+from corefkit.candidates import Candidates, Verdict
+from corefkit.document import Document
+from corefkit.errors import UsageError
+from corefkit.explanation import Candidate, Explanation
+from corefkit.mentions import Form, Gender, Mentions, Number
+
+
+def explain(
+    text: str | Document | Iterable[Document],
+    mention: str,
+    resolver: Resolver | None = None,
+    *,
+    top: int = 8,
+) -> Explanation:
+    """Why a mention got its antecedent, or none. `mention` is its words: `her`, or `her:2`.
+
+    Every candidate is listed with the scores that resolving gives it. The `top` best also get the
+    learner's reasons, and their matches in a tournament.
+    """
+    if top < 1:
+        raise UsageError(f"top must be at least 1, not {top}")
+    given = Document(text) if isinstance(text, str) else text
+    document, span = find_words([given] if isinstance(given, Document) else given, mention)
+    resolver = resolver or load()
+    pipeline = resolver.pipeline
+    mentions = pipeline.mentions([document])
+    row = find_row(mentions, span)
+    if row is not None:
+        span = int(mentions.start[row]), int(mentions.end[row])
+    names = (pipeline.recipe.strategy["name"], pipeline.recipe.learner["name"])
+    outcome = "Unresolved: these words are not among the mentions that were found or given."
+    found = Explanation(document.id, *_placed(document, *span), *names, outcome)
+    return found if row is None else _watched(found, resolver, document, mentions, row, top)
+
+
+def _watched(
+    found: Explanation,
+    resolver: Resolver,
+    document: Document,
+    mentions: Mentions,
+    row: int,
+    top: int,
+) -> Explanation:
+    pipeline = resolver.pipeline
+    own: list[tuple[Candidates, Verdict]] = []
+    links = link(mentions, _keeping(pipeline, mentions, row, own), pipeline.recipe.consistent)
+    antecedent = int(links.antecedent[row])
+    found = evolve(found, description=_description(mentions, row))
+    if own:
+        candidates, verdict = own[0]
+        # As the linker ranks them: those that may be chosen by merit, the rest by support.
+        refused = np.isnan(verdict.merit)
+        score = np.where(refused, verdict.support, verdict.merit)
+        order = np.lexsort((-candidates.candidate, -score, refused))
+        replay = Replay(pipeline, candidates, order[:top])
+        listed = [
+            Candidate(
+                *_placed(document, int(mentions.start[other]), int(mentions.end[other])),
+                sentences_back=int(mentions.sentence[row] - mentions.sentence[other]),
+                chosen=other == antecedent,
+                merit=None if refused[pair] else float(verdict.merit[pair]),
+                support=float(verdict.support[pair]),
+                trace=_at(verdict.trace, pair),
+                evidence=_at(candidates.evidence, pair),
+                reasons=replay.reasons.get(pair, ()),
+            )
+            for pair, other in zip(
+                order.tolist(), candidates.candidate[order].tolist(), strict=True
+            )
+        ]
+        none = replay.reasons.get(-1, ())
+        found = evolve(
+            found, candidates=tuple(listed), matches=replay.matches(), reasons_for_none=none
+        )
+    if antecedent < 0:
+        return evolve(found, outcome=f"Unresolved: {_why_not(found)}.")
+    chance = confidence(mentions, links, resolver.model.states.get("calibration"))[row]
+    words = _placed(document, int(mentions.start[antecedent]), int(mentions.end[antecedent]))[2]
+    outcome = f'Linked to "{words}" with confidence {chance:.2f}{_detour(found)}.'
+    return evolve(found, outcome=outcome, confidence=float(chance.round(4)))
+
+
+def _keeping(
+    pipeline: Pipeline, mentions: Mentions, row: int, own: list[tuple[Candidates, Verdict]]
+) -> Iterator[tuple[Candidates, Verdict]]:
+    """The pipeline's verdicts, with one anaphor's part of them kept in `own`."""
+    for block, verdict in pipeline.verdicts(mentions):
+        if (pairs := block.anaphor == row).any():
+            trace = {name: column[pairs] for name, column in verdict.trace.items()}
+            part = Verdict(verdict.merit[pairs], verdict.support[pairs], trace)
+            own.append((block.take(np.flatnonzero(block.anaphors == row)), part))
+        yield block, verdict
+
+
+def _why_not(found: Explanation) -> str:
+    if not found.candidates:
+        return "the selector gave it no candidates"
+    best = found.candidates[0]
+    if best.merit is not None:
+        return "each acceptable candidate's chain is about another person or has the other gender"
+    if "anaphor" in best.trace and not found.matches:
+        chance = best.trace["anaphor"]
+        return f"the anaphoricity classifier kept it out, with P(anaphor) = {chance:.2f}"
+    if "record" in best.trace:
+        record = max(candidate.trace["record"] for candidate in found.candidates)
+        return f"no candidate's record is above 0; the best is {record:.3g}"
+    if "no antecedent" in best.trace:
+        return '"no antecedent" outscores every candidate'
+    if "probability" in best.trace:
+        return f"no probability is above the threshold; the best is {best.trace['probability']:.2f}"
+    return "the strategy accepted no candidate"
+
+
+def _detour(found: Explanation) -> str:
+    """Why the antecedent is not simply the best candidate, if it is not."""
+    chosen = next((candidate for candidate in found.candidates if candidate.chosen), None)
+    if chosen is None or chosen.merit is None:
+        return ", as the previous mention of the same named person"
+    if chosen is not found.candidates[0]:
+        return "; the better candidates' chains are about another person or have the other gender"
+    return ""
+
+
+def _placed(document: Document, start: int, end: int) -> tuple[int, int, str]:
+    """A span of what the stages saw: its offsets in the document, and its words on one line."""
+    if (prose := document.prose) is None:
+        return start, end, " ".join(document.text[start:end].split())
+    return prose.starts[start], prose.ends[end - 1], " ".join(prose.text[start:end].split())
+
+
+def _description(mentions: Mentions, row: int) -> dict[str, str]:
+    return {
+        "form": Form(mentions.form[row]).name.lower(),
+        "number": Number(mentions.number[row]).name.lower(),
+        "gender": Gender(mentions.gender[row]).name.lower(),
+        "type": mentions.type[row : row + 1].tolist()[0] or "unknown",
+    }
+
+
+def _at(columns: Mapping[str, Array], pair: int) -> dict[str, float]:
+    return {
+        name: column[pair].item()
+        for name, column in columns.items()
+        if isinstance(column, np.ndarray) and column.ndim == 1 and column[pair] == column[pair]
+    }

@@ -1,0 +1,1 @@
+"""From the columns of featurizers to the tables of learners."""

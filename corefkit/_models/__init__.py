@@ -1,0 +1,1 @@
+"""Recipes and model files: how a model is made, stored and found."""

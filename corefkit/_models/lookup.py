@@ -1,0 +1,51 @@
+"""Which model a path, a name or a strategy stands for."""
+
+import os
+from pathlib import Path
+
+from corefkit._models.model_file import Model
+from corefkit._plugins.components import build
+from corefkit._plugins.registry import Registry
+from corefkit._plugins.survey import survey
+from corefkit.errors import ModelError, UsageError, unknown
+
+ModelOrName = Model | str | os.PathLike[str]
+
+
+def find_model(model: ModelOrName | None, strategy: str | None, registry: Registry) -> Model:
+    """The model asked for; else the strategy's ready model; else the most accurate ready one."""
+    if strategy is not None:
+        registry.find("strategy", strategy)
+    if model is None:
+        return Model.open(_ready(strategy or _default(registry), registry))
+    found = model if isinstance(model, Model) else Model.open(_path(model, registry))
+    if strategy is not None and (own := found.recipe["strategy"]["name"]) != strategy:
+        named = "" if isinstance(model, Model) else f" {os.fspath(model)}"
+        raise UsageError(f"the model{named} has the strategy {own}, not {strategy}")
+    return found
+
+
+def _path(model: str | os.PathLike[str], registry: Registry) -> Path:
+    path = Path(model)
+    if not isinstance(model, str) or path.is_file():
+        return path
+    if model in registry.names("model"):
+        return _ready(model, registry)
+    if path.suffix or path.name != model:
+        return path
+    raise unknown("model", model, registry.names("model"))
+
+
+def _ready(name: str, registry: Registry) -> Path:
+    if name not in registry.names("model"):
+        raise UsageError(
+            f"the strategy {name} has no ready model; make one with 'corefkit train', "
+            "and name it with --model"
+        )
+    return Path(build(registry, "model", name).path)
+
+
+def _default(registry: Registry) -> str:
+    if not (priorities := survey(registry, "model", lambda model: float(model.priority))):
+        raise ModelError("no installed plugin has a ready model; name a model file or a recipe")
+    return max(priorities, key=priorities.__getitem__)

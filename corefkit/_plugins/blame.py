@@ -1,0 +1,62 @@
+"""Naming the component that broke its contract, as the user knows it.
+
+Code that finds a breach has only an object, which may be something that the component's `load`
+returned. Its name and its plugin are filled in further up, where the registry is known.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from corefkit._plugins.registry import Registry
+from corefkit.contracts import State
+from corefkit.errors import PluginError
+
+_PLAIN = (str, int, float, type(None), np.generic, np.ndarray)
+
+
+class _BreachError(PluginError):
+    kind: str
+    culprit: type
+    fault: str
+
+
+def breach(kind: str, component: object, fault: str) -> PluginError:
+    """The error for a component that `fault` goes on to describe, as in "predicted NaN"."""
+    error = _BreachError(f"the {kind} {type(component).__name__} {fault}")
+    error.kind, error.culprit, error.fault = kind, type(component), fault
+    return error
+
+
+def storable(kind: str, component: object, state: State) -> State:
+    """What a component's `fit` returned, if a model file can hold it."""
+    if not isinstance(state, Mapping):
+        raise breach(kind, component, f"must learn a mapping, not a {type(state).__name__}")
+    waiting: list[Any] = [state]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, Mapping | list | tuple):
+            waiting += value.values() if isinstance(value, Mapping) else value
+        elif not isinstance(value, _PLAIN) or (
+            isinstance(value, np.ndarray) and value.dtype.hasobject
+        ):
+            limit = "only JSON values and arrays of numbers can be stored"
+            raise breach(kind, component, f"learned a {type(value).__name__}; {limit}")
+    return state
+
+
+@contextmanager
+def blaming(registry: Registry, recipe: Mapping[str, Any]) -> Iterator[None]:
+    """A breach within the block is reported under the component's name, with its plugin."""
+    try:
+        yield
+    except _BreachError as error:
+        of_kind = [entry for entry in registry.entries if entry.kind == error.kind]
+        staged = [e for e in of_kind if e.name == recipe.get(error.kind, {}).get("name")]
+        exact = [entry for entry in staged + of_kind if entry.component is error.culprit]
+        if not (suspects := exact or staged):
+            raise
+        culprit = f"the {error.kind} {suspects[0].name} of {suspects[0].owner}"
+        raise PluginError(f"{culprit} {error.fault}") from error

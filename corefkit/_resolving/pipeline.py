@@ -1,0 +1,140 @@
+"""A model at work: one batch of documents through every stage, left to right."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from corefkit._models.model_file import Model
+from corefkit._models.needs import recipe_of
+from corefkit._plugins.blame import blaming
+from corefkit._plugins.components import build
+from corefkit._plugins.registry import Registry
+from corefkit._resolving import stages
+from corefkit._resolving.calibration import confidence
+from corefkit._resolving.chains import chains_of
+from corefkit._resolving.fair_input import fair_input, resolved
+from corefkit._resolving.linking import Links, link
+from corefkit.candidates import Candidates, Verdict
+from corefkit.contracts import Annotator, Describer, Detector, LearningDetector, Selector, Strategy
+from corefkit.document import Document
+from corefkit.errors import ModelError, UsageError, warn
+from corefkit.learning import Fitted
+from corefkit.mentions import Mentions
+from corefkit.words import Words
+
+_SLOW_ROWS = 2e9
+"""Some ten minutes' work for the fastest learner."""
+
+
+class Pipeline:
+    """The loaded stages of a model. It keeps nothing from one batch to the next."""
+
+    def __init__(
+        self,
+        model: Model,
+        registry: Registry,
+        settings: Mapping[str, Any] | None = None,
+        min_confidence: float = 0.0,
+        singletons: bool = False,
+    ) -> None:
+        if not 0 <= min_confidence <= 1:
+            raise UsageError(f"the least confidence must lie between 0 and 1, not {min_confidence}")
+        recipe = recipe_of(model, registry).changed(settings or {}, registry, trained=True)
+        self.recipe = recipe
+        self._blaming = partial(blaming, registry, recipe.asdict())
+        self._min_confidence = min_confidence
+        self._singletons = singletons
+        self._calibration = model.states.get("calibration")
+
+        def loaded(kind: str) -> Any:
+            component = build(registry, kind, getattr(recipe, kind))
+            return component.load(model.states[kind]) if kind in model.states else component
+
+        try:
+            self.annotator: Annotator = loaded("annotator")
+            self.detector: Detector = loaded("detector")
+            self.describer: Describer = loaded("describer")
+            self.selector: Selector = loaded("selector")
+            self.strategy: Strategy = loaded("strategy")
+            featurizers = [build(registry, "featurizer", spec) for spec in recipe.features]
+            learner = build(registry, "learner", recipe.learner)
+            with self._blaming():
+                self.fitted = Fitted.load(learner, featurizers, model.states["learner"])
+        except (KeyError, IndexError, TypeError, ValueError) as error:
+            raise ModelError(f"the model does not fit its recipe: {error!r}") from error
+        untrained = isinstance(self.detector, LearningDetector) and "detector" not in model.states
+        if untrained and recipe.mentions == "predicted":
+            raise UsageError(
+                "this model was trained with --mentions given, so it has not learned to find "
+                "mentions; train it with --mentions predicted"
+            )
+
+    def resolve(self, documents: Sequence[Document]) -> list[Document]:
+        """The documents with the chains that the model finds. A failed record stays as it is."""
+        sound = [document for document in documents if document.error is None]
+        mentions = self.mentions(sound)
+        done = iter(self.finish(sound, mentions, self.links(mentions)))
+        return [document if document.error else next(done) for document in documents]
+
+    def words(self, documents: Sequence[Document]) -> Words:
+        """Annotate."""
+        seen = [fair_input(document, self.recipe, self.recipe.guidelines) for document in documents]
+        with self._blaming():
+            return Words(stages.annotate(self.annotator, seen, training=False))
+
+    def mentions(self, documents: Sequence[Document]) -> Mentions:
+        """Annotate, find the mentions or take the given ones, and describe them."""
+        words = self.words(documents)
+        with self._blaming():
+            if self.recipe.mentions == "given":
+                found = stages.given_mentions(words, documents).mentions
+            else:
+                found = stages.detect(self.detector, words)
+            return stages.describe(self.describer, found)
+
+    def candidates(self, mentions: Mentions) -> Iterator[Candidates]:
+        """Select, in blocks."""
+        return stages.select_in_blocks(self.selector, mentions)
+
+    def verdicts(self, mentions: Mentions) -> Iterator[tuple[Candidates, Verdict]]:
+        """Featurize, score and decide, block by block."""
+        self._warn_if_slow(mentions)
+        predictor = self.fitted.on(mentions)
+        with self._blaming():
+            for block in self.candidates(mentions):
+                yield block, stages.decide(self.strategy, block, partial(predictor.predict, block))
+
+    def links(self, mentions: Mentions) -> Links:
+        """Choose each mention's antecedent."""
+        return link(mentions, self.verdicts(mentions), self.recipe.consistent)
+
+    def finish(
+        self, documents: Sequence[Document], mentions: Mentions, links: Links
+    ) -> list[Document]:
+        """The documents with the chains that the confident links make."""
+        chance = confidence(mentions, links, self._calibration)
+        trusted = chance >= self._min_confidence
+        antecedent = np.where(trusted, links.antecedent, -1)
+        namesake = np.where(trusted, links.namesake, -1)
+        found = chains_of(mentions, antecedent, namesake, chance, self._singletons)
+        return [
+            resolved(document, seen, chains, self.recipe.mentions == "given")
+            for document, seen, chains in zip(
+                documents, mentions.words.documents, found, strict=True
+            )
+        ]
+
+    def _warn_if_slow(self, mentions: Mentions) -> None:
+        work = getattr(self.strategy, "work", None)
+        if work is None or (np.arange(len(mentions)) - mentions.earliest).max(initial=0) < 1000:
+            return
+        sample = np.linspace(0, len(mentions) - 1, 100).astype(np.int64)
+        sizes = stages.select(self.selector, mentions, sample, None).sizes
+        if (rows := work(sizes) * len(mentions) / len(sample)) > _SLOW_ROWS:
+            warn(
+                f"the selector {self.recipe.selector['name']} makes the strategy score about "
+                f"{rows / 1e9:,.0f} billion instances for this text, which may take hours; "
+                "split the text, or use a model with bounded candidates, as the default one has"
+            )

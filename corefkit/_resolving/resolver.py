@@ -1,0 +1,173 @@
+"""Resolving from Python: one text at a time, or a stream of them."""
+
+import logging
+import os
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import cached_property, partial
+from typing import Any
+
+from attrs import evolve
+
+from corefkit._files.markup import with_prose
+from corefkit._models.lookup import ModelOrName, find_model
+from corefkit._models.model_file import Model
+from corefkit._models.needs import warn_of_another
+from corefkit._parallel import map_tasks
+from corefkit._plugins.registry import Registry, load_registry
+from corefkit._resolving.pipeline import Pipeline
+from corefkit._resolving.python_input import Input, Speakers, document_of
+from corefkit.document import Document, Span
+from corefkit.errors import CorefkitError, InputError, UsageError
+
+_CHARACTERS_A_BATCH = 100_000  # about 20,000 tokens
+_DOCUMENTS_A_BATCH = 500
+
+
+def load(
+    model: ModelOrName | None = None,
+    *,
+    strategy: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    min_confidence: float = 0.0,
+    singletons: bool = False,
+    registry: Registry | None = None,
+) -> "Resolver":
+    """A resolver for a model file or a ready model's name.
+
+    With no model, it takes the ready model of `strategy`, or else the most accurate one.
+    `settings` maps dotted paths to values, as `--set` does. Links less likely than
+    `min_confidence` are left out, and `singletons` keeps the chains of one mention.
+    """
+    registry = registry or load_registry()
+    found = find_model(model, strategy, registry)
+    resolver = Resolver(found, registry, settings, min_confidence, singletons)
+    if resolver.pipeline.recipe.syntax == "predicted":
+        warn_of_another(resolver.pipeline.annotator, found)
+    return resolver
+
+
+class Resolver:
+    """A model, ready for work. `load` and `train` make one; threads may share it."""
+
+    def __init__(
+        self,
+        model: Model,
+        registry: Registry,
+        settings: Mapping[str, Any] | None = None,
+        min_confidence: float = 0.0,
+        singletons: bool = False,
+    ) -> None:
+        self.model = model
+        self.registry = registry
+        self._settings = dict(settings or {})
+        self._choices = (min_confidence, singletons)
+        self.pipeline = Pipeline(model, registry, self._settings, *self._choices)
+
+    def __call__(
+        self,
+        text: Input,
+        *,
+        speakers: Speakers | None = None,
+        mentions: Iterable[Span] | None = None,
+        markup: str | None = None,
+    ) -> Document:
+        """The document with its chains. `text` is a string, a Document, or sentences of tokens.
+
+        With a string or a Document, `speakers` are `(start, end, name)` and `mentions` are
+        `(start, end)`, counted in characters. With sentences, each has a speaker or a list of one
+        for each token, and `mentions` count tokens through the whole text. An `end` is exclusive.
+        Given `mentions` take the place of those that the model would find. `markup` is `markdown`,
+        `html` or `gutenberg`, for a text whose markup the model should not see.
+        """
+        document = document_of(text, speakers, None if mentions is None else list(mentions))
+        if document.error:
+            raise InputError(document.error)
+        if markup is not None:
+            document = with_prose(document, markup)
+        if mentions is not None and not document.chains:
+            return document
+        pipeline = self.pipeline if mentions is None else self._on_given_mentions
+        return pipeline.resolve([document])[0]
+
+    def pipe(
+        self, inputs: Iterable[Input], jobs: int = 1, scheduler: str | None = None
+    ) -> Generator[Document, None, None]:
+        """The inputs with their chains, lazily and in order.
+
+        One that fails keeps its place, with no chains and the cause in its `error`. The work is
+        spread over `jobs` processes, or over the Dask cluster whose address is `scheduler`.
+        """
+        if isinstance(inputs, str | Document):
+            raise UsageError("pipe takes many texts; call the resolver itself on one")
+        batches = map_tasks(
+            partial(_resolve_batch, self),
+            batches_of(map(document_of, inputs)),
+            jobs=jobs,
+            scheduler=scheduler,
+            registry=self.registry,
+        )
+
+        def documents() -> Generator[Document, None, None]:
+            with closing(batches):
+                for batch in batches:
+                    yield from batch
+
+        return documents()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model file, as it was trained: the choices made in `load` are not in it."""
+        self.model.save(path)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return type(self), (self.model, self.registry, self._settings, *self._choices)
+
+    def __repr__(self) -> str:
+        recipe = self.pipeline.recipe
+        return f"<Resolver: {recipe.strategy['name']} with {recipe.learner['name']}>"
+
+    @cached_property
+    def _on_given_mentions(self) -> Pipeline:
+        settings = {**self._settings, "mentions": "given"}
+        return Pipeline(self.model, self.registry, settings, *self._choices)
+
+
+def batches_of(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Runs of documents, cut by the input alone, so that no result depends on the workers."""
+    batch: list[Document] = []
+    size = 0
+    try:
+        for document in documents:
+            batch.append(document)
+            size += len(document.text)
+            if size >= _CHARACTERS_A_BATCH or len(batch) == _DOCUMENTS_A_BATCH:
+                yield batch
+                batch, size = [], 0
+    except CorefkitError:  # what was read before the fault is still worth its answer
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch
+
+
+def _resolve_batch(resolver: Resolver, batch: Sequence[Document]) -> list[Document]:
+    """Resolve a batch. If it fails, halve it until the documents at fault stand alone."""
+    try:
+        return resolver.pipeline.resolve(batch)
+    except Exception as error:
+        if isinstance(error, CorefkitError) and not isinstance(error, InputError):
+            raise  # the call, the model or a plugin: every document would meet it
+        if len(batch) == 1:
+            logging.getLogger("corefkit").debug("a document failed", exc_info=True)
+            return [_failed(batch[0], error)]
+    middle = len(batch) // 2
+    return _resolve_batch(resolver, batch[:middle]) + _resolve_batch(resolver, batch[middle:])
+
+
+def _failed(document: Document, error: Exception) -> Document:
+    if not isinstance(error, InputError):
+        error = InputError(f"cannot be resolved: unexpected {type(error).__name__}: {error}")
+    if error.path is None and document.origin is not None:
+        error = InputError(error.message, document.origin.name, document.origin.line)
+    return evolve(document, chains=(), error=str(error))

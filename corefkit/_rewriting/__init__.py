@@ -1,0 +1,1 @@
+"""A text with its pronouns spelt out."""

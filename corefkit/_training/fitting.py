@@ -1,0 +1,199 @@
+"""Fitting the stages of a recipe, in order."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from attrs import evolve, frozen
+
+from corefkit import progress
+from corefkit._files.atomic import replacing
+from corefkit._models.model_file import Model, as_stored
+from corefkit._models.needs import identity_of
+from corefkit._models.recipe import Recipe
+from corefkit._parallel import map_tasks
+from corefkit._plugins.blame import blaming, storable
+from corefkit._plugins.components import build
+from corefkit._plugins.registry import Registry
+from corefkit._resolving import stages
+from corefkit._resolving.calibration import calibrate
+from corefkit._resolving.fair_input import answers, fair_input
+from corefkit._resolving.pipeline import Pipeline
+from corefkit._training.folds import detect_out_of_fold, select_out_of_fold
+from corefkit._training.instance_file import write_instances
+from corefkit.arrays import blocks
+from corefkit.candidates import Candidates
+from corefkit.contracts import Learning, LearningDetector, State
+from corefkit.document import Document
+from corefkit.errors import ModelError
+from corefkit.gold import Gold, Key
+from corefkit.learning import fit_table, tabulate
+from corefkit.mentions import Mentions
+from corefkit.scoring import score
+from corefkit.words import Words
+
+_CHARACTERS_A_BATCH = 100_000
+_LIBRARIES = ("corefkit", "numpy", "scipy", "scikit-learn", "lightgbm", "spacy")
+
+
+@frozen(eq=False)
+class Prepared:
+    """Training data after some of the stages, which recipes that agree so far can share."""
+
+    ids: list[str]
+    mentions: Mentions
+    gold: Gold
+    states: Mapping[str, State]
+    candidates: Candidates | None = None
+
+
+def fit(
+    documents: Sequence[Document],
+    recipe: Recipe,
+    registry: Registry,
+    *,
+    dev: Sequence[Document] = (),
+    credits: Sequence[Mapping[str, Any]] = (),
+    instances: Path | None = None,
+    jobs: int = 1,
+) -> Model:
+    """Train a model. `dev` only calibrates its confidence, and is scored."""
+    recipe.check(registry)
+    if not any(d.judgements or any(len(c.mentions) > 1 for c in d.chains) for d in documents):
+        raise ModelError("the training data has no chains: no two of its mentions corefer")
+    recipe = with_guidelines(recipe, documents)
+    with ExitStack() as stack, blaming(registry, recipe.asdict()):
+        stream = stack.enter_context(replacing(instances)) if instances else None
+        words = annotate(documents, recipe, registry, jobs)
+        prepared = fit_selector(fit_mentions(documents, words, recipe, registry), recipe, registry)
+        model = fit_learner(prepared, recipe, registry, credits, stream)
+    return with_dev(model, dev, registry) if dev else model
+
+
+def with_guidelines(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
+    """The recipe, following the guidelines of the first document unless it names others."""
+    return evolve(recipe, guidelines=recipe.guidelines or documents[0].guidelines)
+
+
+def annotate(
+    documents: Sequence[Document], recipe: Recipe, registry: Registry, jobs: int = 1
+) -> Words:
+    """The words of the training documents."""
+    annotator = build(registry, "annotator", recipe.annotator)
+    # Judged pairs hold under any guidelines, so they teach the ones that the model is to follow.
+    seen = [
+        fair_input(d, recipe, recipe.guidelines if d.judgements else d.guidelines)
+        for d in documents
+    ]
+    sizes = np.array([len(document.text) for document in seen])
+    annotated: list[Document] = []
+    batches = (seen[batch] for batch in blocks(sizes, _CHARACTERS_A_BATCH))
+    work = partial(stages.annotate, annotator, training=True)
+    with progress.step("Annotating", len(seen)) as advance:
+        for batch in map_tasks(work, batches, jobs=jobs, registry=registry):
+            annotated += batch
+            advance(len(batch))
+    return Words(annotated)
+
+
+def fit_mentions(
+    documents: Sequence[Document], words: Words, recipe: Recipe, registry: Registry
+) -> Prepared:
+    """Fit the detector, and describe the mentions that later stages learn from."""
+    describer = build(registry, "describer", recipe.describer)
+    ids = [document.id for document in documents]
+    if recipe.mentions == "given":
+        key = stages.given_mentions(words, documents)
+        mentions = stages.describe(describer, key.mentions)
+        return Prepared(ids, mentions, key.judge(mentions), {})
+    annotated = [answers(document) for document in documents]
+    key, states = Key.of(words, annotated), {}
+    detector = build(registry, "detector", recipe.detector)
+    if isinstance(detector, LearningDetector):
+        with progress.step("Fitting the detector"):
+            states["detector"] = storable(
+                "detector", detector, detector.fit(words, key, recipe.seed)
+            )
+        found = detect_out_of_fold(detector, states["detector"], words, annotated, recipe)
+    else:
+        found = stages.detect(detector, words)
+    mentions = stages.describe(describer, found)
+    return Prepared(ids, mentions, key.judge(mentions), states)
+
+
+def fit_selector(prepared: Prepared, recipe: Recipe, registry: Registry) -> Prepared:
+    """Fit the selector, and select the judged pairs."""
+    mentions, gold, states = prepared.mentions, prepared.gold, dict(prepared.states)
+    selector = build(registry, "selector", recipe.selector)
+    if isinstance(selector, Learning):
+        with progress.step("Fitting the selector"):
+            learned = selector.fit(mentions, gold, recipe.seed)
+            states["selector"] = storable("selector", selector, learned)
+        found = select_out_of_fold(selector, states["selector"], mentions, gold, recipe)
+    else:
+        found = stages.select(selector, mentions, np.flatnonzero(gold.as_anaphor), gold)
+    return evolve(prepared, states=states, candidates=gold.judged(found))
+
+
+def fit_learner(
+    prepared: Prepared,
+    recipe: Recipe,
+    registry: Registry,
+    credits: Sequence[Mapping[str, Any]] = (),
+    instances: BinaryIO | None = None,
+) -> Model:
+    """Fit the strategy and the learner on data that `fit_selector` has been through."""
+    candidates, gold, states = prepared.candidates, prepared.gold, dict(prepared.states)
+    assert candidates is not None
+    strategy = build(registry, "strategy", recipe.strategy)
+    if isinstance(strategy, Learning):
+        learned = strategy.fit(prepared.mentions, gold, recipe.seed)
+        states["strategy"] = storable("strategy", strategy, learned)
+        strategy = strategy.load(states["strategy"])
+    with progress.step("Featurizing"):
+        examples = stages.examples(strategy, candidates, gold, np.random.default_rng(recipe.seed))
+        featurizers = [build(registry, "featurizer", spec) for spec in recipe.features]
+        schema, table = tabulate(featurizers, candidates, examples.instances)
+    if instances:
+        with progress.step("Writing instances"):
+            write_instances(instances, prepared.ids, candidates, examples, table)
+    with progress.step("Fitting the learner"):
+        learner = build(registry, "learner", recipe.learner)
+        states["learner"] = fit_table(learner, schema, table, examples, recipe.seed)
+    counts = np.bincount(examples.labels, minlength=len(examples.classes)).tolist()
+    used = recipe.components(registry)
+    packages = [*_LIBRARIES, *(entry.distribution for entry in used if entry.distribution)]
+    manifest = {
+        "recipe": recipe.asdict(),
+        "seed": recipe.seed,
+        "corpora": list(credits),
+        "documents": len(prepared.ids),
+        "instances": dict(zip(examples.classes, counts, strict=True)),
+        "reduction": states["learner"]["kind"] == "reduced",
+        "features": schema.names,
+        "annotator": identity_of(build(registry, "annotator", recipe.annotator)),
+        "components": [
+            {"kind": e.kind, "name": e.name, "plugin": e.plugin, "distribution": e.distribution}
+            for e in used
+        ],
+        "versions": {package: version(package) for package in packages},
+        "dev": None,
+    }
+    return Model(manifest, as_stored(states))
+
+
+def with_dev(model: Model, dev: Sequence[Document], registry: Registry) -> Model:
+    """The model with its confidence calibrated on these documents, and its scores on them."""
+    pipeline = Pipeline(model, registry)
+    with progress.step("Calibrating"):
+        mentions = pipeline.mentions(dev)
+        links = pipeline.links(mentions)
+        gold = Key.of(mentions.words, [answers(document) for document in dev]).judge(mentions)
+        calibration = calibrate(mentions, links, gold)
+        scores = score(dev, pipeline.finish(dev, mentions, links))
+    states = {**model.states, **({"calibration": calibration} if calibration else {})}
+    return Model({**model.manifest, "dev": scores.asdict()}, as_stored(states))

@@ -1,0 +1,111 @@
+"""Training from Python: corpora and a recipe in, a resolver out."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from corefkit import progress
+from corefkit._files.corpora import NameOrPath, credit, read_corpus
+from corefkit._models.lookup import ModelOrName, find_model
+from corefkit._models.model_file import Model
+from corefkit._models.needs import recipe_of
+from corefkit._models.recipe import Recipe, read_recipe
+from corefkit._parallel import worker_count
+from corefkit._plugins.registry import Registry, load_registry
+from corefkit._resolving.resolver import Resolver
+from corefkit._training.fitting import fit
+from corefkit.document import Document
+from corefkit.errors import InputError, UsageError
+
+Corpora = NameOrPath | Document | Iterable[NameOrPath | Document]
+
+
+def train(
+    corpora: Corpora,
+    recipe: ModelOrName | None = None,
+    *,
+    settings: Mapping[str, Any] | None = None,
+    dev: Corpora | None = None,
+    instances: str | os.PathLike[str] | None = None,
+    jobs: int = 1,
+    registry: Registry | None = None,
+    **read_options: Any,
+) -> Resolver:
+    """Train a model on named corpora, files, folders or documents.
+
+    `recipe` is a TOML file, or a model whose recipe to follow. By default it is the ready model of
+    the strategy in `settings`, or else the most accurate one. `settings` maps dotted paths to
+    values, as `--set` does: `{"learner": "c5", "seed": 1}`. `dev` calibrates the confidence and is
+    scored. `instances` names a CSV file for the training instances. `read_options` go to `read`.
+    """
+    registry, settings = registry or load_registry(), settings or {}
+    plan, inherited = _recipe(recipe, settings.get("strategy"), registry)
+    if recipe is None and settings.get("selector", plan.selector["name"]) != plan.selector["name"]:
+        plan = _untuned(plan, registry)
+    # A stage is replaced before its options are set, whatever the order of the settings.
+    plan = plan.changed(dict(sorted(settings.items(), key=lambda s: s[0].count("."))), registry)
+    jobs = worker_count(jobs)
+    documents, credits = _gathered(corpora, registry, read_options)
+    held_out = [] if dev is None else _gathered(dev, registry, read_options)[0]
+    followed = {document.guidelines for document in documents}
+    if inherited and "guidelines" not in settings and plan.guidelines not in followed:
+        plan = evolve(plan, guidelines=None)  # they were those of the other model's data
+    model = fit(
+        documents,
+        plan,
+        registry,
+        dev=held_out,
+        credits=credits,
+        instances=None if instances is None else Path(instances),
+        jobs=jobs,
+    )
+    return Resolver(model, registry)
+
+
+def _recipe(given: ModelOrName | None, strategy: Any, registry: Registry) -> tuple[Recipe, bool]:
+    """The recipe to start from, and whether it is a model's."""
+    name = strategy.get("name") if isinstance(strategy, Mapping) else strategy
+    if given is None and name in registry.names("model"):
+        given = name
+    elif given is not None and not isinstance(given, Model) and _is_toml(Path(given)):
+        return read_recipe(Path(given), registry), False
+    return recipe_of(find_model(given, None, registry), registry), True
+
+
+def _untuned(recipe: Recipe, registry: Registry) -> Recipe:
+    """The recipe without the options that were tuned to its own selector's candidates."""
+    bare = {stage: {"name": getattr(recipe, stage)["name"]} for stage in ("strategy", "learner")}
+    return recipe.changed({**bare, "consistent": False}, registry)
+
+
+def _is_toml(path: Path) -> bool:
+    if path.suffix in (".toml", ".corefkit") or not path.is_file():
+        return path.suffix == ".toml"
+    with path.open("rb") as stream:
+        return stream.read(4) != b"PK\x03\x04"  # how a zip, and so a model, begins
+
+
+def _gathered(
+    corpora: Corpora, registry: Registry, read_options: Mapping[str, Any]
+) -> tuple[list[Document], list[dict[str, str]]]:
+    """The documents of the corpora, and the credit for each corpus."""
+    documents, credits = [], []
+    single = isinstance(corpora, str | os.PathLike | Document)
+    with progress.step("Reading") as advance:
+        for corpus in [corpora] if single else corpora:  # type: ignore[union-attr]
+            if isinstance(corpus, Document):
+                documents.append(corpus)
+            elif isinstance(corpus, str | os.PathLike):
+                credits.append(credit(corpus, registry))
+                for document in read_corpus(corpus, registry=registry, **read_options):
+                    documents.append(document)
+                    advance(1)
+            else:
+                raise UsageError(f"a corpus is a name, a path or a Document, not {corpus!r:.60}")
+    for document in documents:
+        if document.error:
+            raise InputError(document.error)
+    return documents, credits

@@ -1,0 +1,258 @@
+"""A study, checked whole, and the runs that it asks for."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from corefkit._files.corpora import read_corpus
+from corefkit._plugins.components import build
+from corefkit._plugins.registry import Registry
+from corefkit._resolving.fair_input import fair_input
+from corefkit.contracts import FolderWriter
+from corefkit.document import Document
+from corefkit.errors import CorefkitError, UsageError, unknown, warn
+from corefkit.scoring._comparison import Rules
+from corefkit.scoring._scores import CHAIN_METRICS
+from corefkit.study._planning.file import (
+    ALL,
+    CorpusEntry,
+    Size,
+    StudyFile,
+    read_study_file,
+    structured,
+    within,
+)
+from corefkit.study._planning.splits import Corpus, Library, folds_of
+from corefkit.study._planning.systems import MOST_COMBINATIONS, System, label, systems_of
+
+
+@frozen
+class Run:
+    """One system on one corpus, with one size and one seed. Folds are scored together."""
+
+    system: System
+    corpus: Corpus = field(eq=lambda corpus: corpus.name)
+    size: Size
+    seed: int
+    swept: tuple[str, int] | None = None
+    """In a sweep: the option, and the position of its value."""
+
+    @property
+    def setting(self) -> dict[str, Any]:
+        """The swept option with its value, or nothing."""
+        return (
+            {self.swept[0]: self.system.sweep[self.swept[0]][self.swept[1]]} if self.swept else {}
+        )
+
+    @property
+    def tune(self) -> dict[str, Sequence[Any]]:
+        """The options to choose, with the values to choose among."""
+        return {
+            path: values for path, values in self.system.tune.items() if path not in self.setting
+        }
+
+    def __str__(self) -> str:
+        parts = [self.system.name, *(label(*item) for item in self.setting.items())]
+        parts += [f"on {self.corpus.name}"] + ([] if self.size == ALL else [f"size {self.size}"])
+        return ", ".join(parts + ([f"seed {self.seed}"] if self.system.recipe else []))
+
+
+@frozen
+class Contrast:
+    """Two systems to test against each other: at each size that both have, or at two sizes."""
+
+    first: System
+    second: System
+    sizes: tuple[Size, Size] | None = None
+
+
+@frozen(eq=False)
+class Plan:
+    """All that is known before the work."""
+
+    path: Path
+    file: StudyFile
+    registry: Registry
+    documents: Mapping[str, Document]
+    corpora: Sequence[Corpus]
+    systems: Sequence[System]
+    runs: Sequence[Run]
+    responses: Mapping[tuple[System, str], Sequence[Document]]
+    """What each outside system answered on each corpus."""
+    contrasts: Sequence[Contrast]
+    metric: str
+    inputs: Sequence[Path]
+
+    @property
+    def title(self) -> str:
+        """The study's name."""
+        return self.file.title or self.path.stem
+
+    @property
+    def rules(self) -> Rules:
+        """The scorer's settings."""
+        return Rules(self.file.singletons, self.file.match, self.file.task)
+
+
+def plan_study(
+    path: Path,
+    registry: Registry,
+    corpora: Mapping[str, Mapping[str, Any]],
+    settings: Mapping[str, Any],
+    reader: Mapping[str, Any],
+) -> Plan:
+    """Read a study and its documents. Any `corpora` take the place of the file's own."""
+    try:
+        return _planned(path, registry, corpora, settings, reader)
+    except CorefkitError as error:
+        raise type(error)(error.message, error.path or path, error.line) from error
+
+
+def fitted(size: Size, corpus: Corpus) -> Size:
+    """The size as far as the corpus can fill it."""
+    return size.within(min(len(split.train) for split in corpus.splits))
+
+
+def _planned(
+    path: Path,
+    registry: Registry,
+    overrides: Mapping[str, Mapping[str, Any]],
+    settings: Mapping[str, Any],
+    reader: Mapping[str, Any],
+) -> Plan:
+    file = read_study_file(path)
+    Rules(file.singletons, file.match, file.task)
+    if isinstance(build(registry, "writer", file.predictions), FolderWriter):
+        raise UsageError(f"predictions needs a format of one file, and {file.predictions} has more")
+    systems = systems_of(file, path.parent, settings, registry)
+    contrasts = _contrasts(file, systems)
+    library, corpora = Library(registry, reader), []
+    for name, table in (overrides or file.corpora).items():
+        with within(f"corpus {name!r}"):
+            entry = structured(CorpusEntry, table)
+            corpora.append(library.corpus(name, entry, Path() if overrides else path.parent))
+    if not corpora:
+        raise UsageError("the study has no corpus; add a [corpora.NAME] table, or use --corpus")
+    runs: list[Run] = []
+    responses, inputs = {}, [path, *library.paths]
+    for corpus in corpora:
+        _warn_of_sizes(systems, corpus)
+        for system in systems:
+            with within(f"system {system.name!r} on {corpus.name}"):
+                if system.recipe:
+                    _check_layers(system, corpus, library.documents)
+                elif output := _output(system, corpus, file, bool(overrides)):
+                    responses[system, corpus.name] = list(read_corpus(output, registry=registry))
+                    inputs.append(output)
+                else:
+                    continue
+                runs += _runs(system, corpus, file, registry)
+            if len(runs) > MOST_COMBINATIONS:
+                raise UsageError(f"the study has more than {MOST_COMBINATIONS:,} runs")
+    documents = library.documents
+    metric = _metric(file, corpora, documents)
+    return Plan(
+        path,
+        file,
+        registry,
+        documents,
+        corpora,
+        systems,
+        runs,
+        responses,
+        contrasts,
+        metric,
+        inputs,
+    )
+
+
+def _runs(system: System, corpus: Corpus, file: StudyFile, registry: Registry) -> Iterator[Run]:
+    sizes = sorted({fitted(size, corpus) for size in system.sizes})
+    if system.recipe is None:
+        yield Run(system, corpus, ALL, 0)
+        return
+    for seed in dict.fromkeys(file.seeds or [system.recipe.seed]):
+        system.recipe.changed({"seed": seed}, registry)
+        for size in sizes:
+            if system.tune:
+                _check_tuning(corpus, Size.of(file.tune_size or str(size)), file.tune_on)
+            yield Run(system, corpus, size, seed)
+        for path, values in system.sweep.items():
+            yield from (Run(system, corpus, sizes[-1], seed, (path, n)) for n in range(len(values)))
+
+
+def _check_tuning(corpus: Corpus, size: Size, tune_on: int | str) -> None:
+    for split in corpus.splits:
+        if isinstance(tune_on, int):
+            folds_of(split.sample(size, 0), tune_on)
+        elif not split.dev:
+            raise UsageError('tune_on is "dev", and the corpus has no dev')
+
+
+def _check_layers(system: System, corpus: Corpus, documents: Mapping[str, Document]) -> None:
+    assert system.recipe is not None
+    for split in corpus.splits:
+        for name in (*split.train, *split.dev, *split.test):
+            fair_input(evolve(documents[name], prose=None), system.recipe, None)
+
+
+def _output(system: System, corpus: Corpus, file: StudyFile, overridden: bool) -> Path | None:
+    """An outside system's response on a corpus, if it has one."""
+    output = system.output
+    if isinstance(output, Path):
+        if len(file.corpora) > 1:
+            raise UsageError("with several corpora, output is a table with a file for each")
+        output = {next(iter(file.corpora), corpus.name): output}
+    assert output is not None
+    for name in output.keys() - file.corpora.keys() if file.corpora else ():
+        raise unknown("corpus of this study:", name, file.corpora)
+    if overridden and corpus.name not in output:
+        warn(f"{system.name} has no output for {corpus.name}, and is left out")
+    return output.get(corpus.name)
+
+
+def _warn_of_sizes(systems: Sequence[System], corpus: Corpus) -> None:
+    available = min(len(split.train) for split in corpus.splits)
+    sizes = {size for system in systems for size in system.sizes} - {ALL}
+    if short := [size for size in sorted(sizes) if size.skipped + size.count > available]:
+        changes = ", ".join(f"{size} becomes {fitted(size, corpus)}" for size in short)
+        warn(f"{corpus.name} has only {available} training documents, so the size {changes}")
+
+
+def _metric(file: StudyFile, corpora: Sequence[Corpus], documents: Mapping[str, Document]) -> str:
+    judged = {bool(documents[name].judgements) for corpus in corpora for name in corpus.test}
+    if judged == {True, False} or (judged == {True} and file.task == "pronouns"):
+        raise UsageError("a test that judges only some pairs needs a study of its own, by gap")
+    valid = (
+        ("pronouns",) if file.task == "pronouns" else ("gap",) if True in judged else CHAIN_METRICS
+    )
+    if file.metric is not None and file.metric not in valid:
+        raise unknown("metric for this task and corpus:", file.metric, valid)
+    return file.metric or valid[-1]
+
+
+def _contrasts(file: StudyFile, systems: Sequence[System]) -> list[Contrast]:
+    """Each ablation against its whole, each other system against the baseline, and `compare`."""
+    named = {system.name: system for system in systems}
+
+    def find(text: str) -> tuple[System, Size | None]:
+        name, at, rest = (text, "", "") if text in named else text.rpartition(" @ ")
+        if name not in named:
+            raise unknown("system", name or text, named)
+        if at and Size.of(rest) not in named[name].sizes:
+            raise unknown(f"size of {name}:", rest, map(str, named[name].sizes))
+        return named[name], Size.of(rest) if at else None
+
+    if file.baseline is not None and file.baseline not in named:
+        raise unknown("baseline", file.baseline, named)
+    baseline = named[file.baseline] if file.baseline else None if file.compare else systems[0]
+    against = ((named[system.whole] if system.whole else baseline, system) for system in systems)
+    contrasts = [Contrast(first, second) for first, second in against if first and first != second]
+    for pair in file.compare:
+        (first, one), (second, other) = map(find, pair)
+        if (one is None) != (other is None) or pair[0] == pair[1]:
+            raise UsageError(f"compare two systems, both with a size or both without, not {pair}")
+        contrasts.append(Contrast(first, second, (one, other) if one and other else None))
+    return list(dict.fromkeys(contrasts))

@@ -1,0 +1,193 @@
+"""From the entries of a study file to the systems that they stand for."""
+
+import itertools
+import json
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from corefkit._models.lookup import find_model
+from corefkit._models.needs import recipe_of
+from corefkit._models.recipe import STAGES, Recipe, read_recipe
+from corefkit._plugins.components import build
+from corefkit._plugins.registry import Registry
+from corefkit.errors import UsageError, unknown
+from corefkit.study._planning.file import Size, StudyFile, SystemEntry, dotted, structured, within
+
+Settings = Mapping[str, Any]
+
+MOST_COMBINATIONS = 10_000
+
+
+@frozen(eq=False, kw_only=True)
+class System:
+    """A recipe with the ways in which it is varied, or the output of an outside system."""
+
+    name: str
+    sizes: tuple[Size, ...]
+    recipe: Recipe | None = None
+    output: Path | Mapping[str, Path] | None = None
+    """For an outside system: its response, or one for each corpus."""
+    tune: Mapping[str, Sequence[Any]] = field(factory=dict)
+    sweep: Mapping[str, Sequence[Any]] = field(factory=dict)
+    stage_sizes: Mapping[str, Size] = field(factory=dict)
+    hidden: tuple[str, ...] = ()
+    """Patterns of the columns that its learner does not see."""
+    whole: str | None = None
+    """The system that this one is an ablation of."""
+    cell: tuple[str, ...] = ()
+    """Its label on each axis of its grid."""
+    entry: int = 0
+    """Which of the file's entries it comes from."""
+
+
+def systems_of(file: StudyFile, folder: Path, extra: Settings, registry: Registry) -> list[System]:
+    """Every system, with each of its recipes checked. `extra` settings apply to them all."""
+    systems: list[System] = []
+    for number, table in enumerate(file.systems, 1):
+        with within(f"system {table.get('name', number)!r}"):
+            entry = structured(SystemEntry, table)
+            if entry.output is not None:
+                systems.append(_outside(entry, table, file, folder))
+                continue
+            for system in _cells(entry, file, folder, extra, registry):
+                for each in (system, *_ablations(system, entry, registry)):
+                    _check(each, file, registry)
+                    systems.append(evolve(each, entry=number))
+    seen: set[str] = set()
+    for system in systems:
+        if system.name in seen:
+            raise UsageError(f"two systems are named {system.name!r}")
+        seen.add(system.name)
+    return systems
+
+
+def combinations(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    """Every choice of one value for each path. With no path, there is one empty choice."""
+    if math.prod(map(len, axes.values())) > MOST_COMBINATIONS:
+        raise UsageError(f"{', '.join(axes)} make more than {MOST_COMBINATIONS:,} combinations")
+    return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
+
+
+def changed(recipe: Recipe, settings: Settings, registry: Registry) -> Recipe:
+    """The recipe with these settings. A stage is replaced before its options are set."""
+    return recipe.changed(dict(sorted(settings.items(), key=lambda s: s[0].count("."))), registry)
+
+
+def label(path: str, value: Any) -> str:
+    """A setting in few words: `c5`, `lightgbm(trees=50)` or `threshold=0.7`."""
+    return spelt(value) if path in STAGES else f"{path.rpartition('.')[2]}={spelt(value)}"
+
+
+def spelt(value: Any) -> str:
+    """An option's value, as a table shows it."""
+    if isinstance(value, list):
+        return "+".join(map(spelt, value))
+    if isinstance(value, dict):
+        options = " ".join(f"{k}={spelt(v)}" for k, v in value.items() if k != "name")
+        return f"{value.get('name', '')}({options})" if options else str(value.get("name"))
+    return value if isinstance(value, str) else json.dumps(value, default=str)
+
+
+def _outside(entry: SystemEntry, table: Settings, file: StudyFile, folder: Path) -> System:
+    assert entry.output is not None
+    for key in sorted(table.keys() - {"name", "output"}):
+        raise UsageError(f"a system with an output is not trained here, so it takes no {key}")
+    if not entry.name:
+        raise UsageError("a system with an output needs a name")
+    output: Path | dict[str, Path]
+    if isinstance(entry.output, str):
+        output = folder / entry.output
+    else:
+        output = {corpus: folder / path for corpus, path in entry.output.items()}
+    return System(name=entry.name, sizes=_sizes(file.sizes), output=output)
+
+
+def _cells(
+    entry: SystemEntry, file: StudyFile, folder: Path, extra: Settings, registry: Registry
+) -> Iterator[System]:
+    given = entry.recipe or file.recipe
+    if not given:
+        raise UsageError("name a recipe, or the output of an outside system")
+    start = _recipe(given, folder, registry)
+    stage_sizes = {**file.stage_sizes, **entry.stage_sizes}
+    for stage in stage_sizes.keys() - {"detector", "strategy"}:
+        raise unknown("stage of stage_sizes:", stage, ("detector", "strategy"))
+    grid = _axes("grid", entry.grid)
+    if not entry.name and not grid:
+        raise UsageError("a system without a grid needs a name")
+    for choice in combinations(grid):
+        cell = tuple(label(*setting) for setting in choice.items())
+        settings = {**dotted(file.settings), **dotted(entry.settings), **choice, **extra}
+        yield System(
+            name=", ".join(filter(None, (entry.name, *cell))),
+            sizes=_sizes(file.sizes if entry.sizes is None else entry.sizes),
+            recipe=changed(start, settings, registry),
+            tune=_axes("tune", entry.tune),
+            sweep=_axes("sweep", entry.sweep),
+            stage_sizes={stage: Size.of(size) for stage, size in stage_sizes.items()},
+            cell=cell,
+        )
+
+
+def _recipe(given: str | Settings, folder: Path, registry: Registry) -> Recipe:
+    if not isinstance(given, str):
+        return Recipe.of(given, registry)
+    if given.endswith(".toml"):
+        return read_recipe(folder / given, registry)
+    model = find_model(
+        given if given in registry.names("model") else folder / given, None, registry
+    )
+    return evolve(recipe_of(model, registry), guidelines=None)  # they were its own data's
+
+
+def _sizes(values: Sequence[int | str]) -> tuple[Size, ...]:
+    if not values:
+        raise UsageError("sizes must not be empty")
+    return tuple(sorted(set(map(Size.of, values))))
+
+
+def _axes(key: str, table: Settings) -> dict[str, list[Any]]:
+    axes = dotted(table)
+    for path, values in axes.items():
+        if not isinstance(values, list) or not values:
+            raise UsageError(f"{key} takes a list of values for {path}, not {values!r:.80}")
+        if len({spelt(value) for value in values}) < len(values):
+            raise UsageError(f"{key} repeats a value of {path}")
+        if path == "seed":
+            raise UsageError(f"{key} cannot vary the seed; list the study's seeds")
+    return axes
+
+
+def _ablations(system: System, entry: SystemEntry, registry: Registry) -> Iterator[System]:
+    assert system.recipe is not None
+    features = system.recipe.features
+
+    def without(what: str, **changes: Any) -> System:
+        name = f"{system.name} without {what}"
+        return evolve(system, name=name, whole=system.name, sweep={}, cell=(), **changes)
+
+    for name in entry.ablate:
+        if name not in (names := [spec["name"] for spec in features]):
+            raise unknown("featurizer of this recipe:", name, names)
+        kept = [spec for spec in features if spec["name"] != name]
+        yield without(name, recipe=system.recipe.changed({"features": kept}, registry))
+    for patterns in entry.ablate_columns:
+        yield without(patterns, hidden=tuple(pattern.strip() for pattern in patterns.split(",")))
+
+
+def _check(system: System, file: StudyFile, registry: Registry) -> None:
+    """Build every component of every recipe that the system may come to use."""
+    assert system.recipe is not None
+    swept = [{path: value} for path, values in system.sweep.items() for value in values]
+    for settings in (*combinations(system.tune), *swept):
+        recipe = changed(system.recipe, settings, registry)
+        if file.task == "pronouns" and recipe.mentions != "given":
+            raise UsageError('the pronoun task works on given mentions; set mentions = "given"')
+        for key, kind in STAGES.items():
+            specs = getattr(recipe, key)
+            for spec in specs if isinstance(specs, list) else [specs]:
+                build(registry, kind, spec)

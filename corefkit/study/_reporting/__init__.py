@@ -1,0 +1,1 @@
+"""What came of a study: tables, plots, significance tests and the report."""

@@ -1,0 +1,1 @@
+"""Carrying out a plan: each step once, on the workers, and only if the cache lacks it."""

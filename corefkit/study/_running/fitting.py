@@ -1,0 +1,98 @@
+"""Fitting the selector, the strategy and the learner of one trial after another."""
+
+import io
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from attrs import evolve
+
+from corefkit._features.schema import Schema
+from corefkit._models.model_file import Model, as_stored
+from corefkit._plugins.blame import blaming, storable
+from corefkit._plugins.components import build
+from corefkit._resolving import stages
+from corefkit._training.fitting import Prepared, fit_selector
+from corefkit.candidates import Examples
+from corefkit.contracts import Learning, State
+from corefkit.learning import fit_table, tabulate
+from corefkit.study._running.ablation import without_columns
+from corefkit.study._running.attempts import Stopwatch, noted
+from corefkit.study._running.keys import Keys
+from corefkit.study._running.materials import Materials
+from corefkit.study._running.trials import Trial
+from corefkit.table import Table
+
+_T = TypeVar("_T")
+
+
+class Fitter:
+    """It keeps its latest candidates and table, so trials that share them should come in a row."""
+
+    def __init__(self, materials: Materials) -> None:
+        self._materials = materials
+        self._latest: dict[str, tuple[str, Any, float]] = {}
+
+    def fit(self, trial: Trial, keys: Keys) -> State:
+        """What the model learned, and what that took. A shared step counts in full."""
+        registry, recipe, watch = self._materials.registry, trial.recipe, Stopwatch()
+        pool = self._materials.mentions[keys.pool]
+        with noted() as warnings, blaming(registry, recipe.asdict()):
+            prepared = self._shared("candidates", keys.candidates, self._select, trial, keys)
+            states, examples, schema, table = self._shared(
+                "table", keys.table, self._tabulate, trial, keys, prepared
+            )
+            learner = build(registry, "learner", recipe.learner)
+            table = without_columns(table, trial.hidden)
+            with watch:
+                learned = fit_table(learner, schema, table, examples, recipe.seed)
+        states = as_stored({**states, "learner": learned})
+        file = io.BytesIO()
+        Model({"recipe": recipe.asdict()}, states).write(file)
+        counts = np.bincount(examples.labels, minlength=len(examples.classes)).tolist()
+        shared = sum(seconds for _, _, seconds in self._latest.values())
+        facts = {
+            "training_seconds": pool["seconds"] + shared + watch.seconds,
+            "model_bytes": file.tell(),
+            "instances": dict(zip(examples.classes, counts, strict=True)),
+            "reduction": learned["kind"] == "reduced",
+            "warnings": [*pool["warnings"], *warnings],
+        }
+        return {"states": states, "facts": facts}
+
+    def _shared(self, step: str, key: str, make: Callable[..., _T], *arguments: Any) -> _T:
+        if step not in self._latest or self._latest[step][0] != key:
+            self._latest.pop(step, None)  # before the next one needs the memory
+            watch = Stopwatch()
+            with watch:
+                made = make(*arguments)
+            self._latest[step] = (key, made, watch.seconds)
+        value: _T = self._latest[step][1]
+        return value
+
+    def _select(self, trial: Trial, keys: Keys) -> Prepared:
+        materials = self._materials
+        ids = [document.id for document in materials.of(trial.train)]
+        mentions, gold = materials.in_pool(trial, keys, trial.train)
+        prepared = Prepared(ids, mentions, gold, materials.mentions[keys.pool]["states"])
+        return fit_selector(prepared, trial.recipe, materials.registry)
+
+    def _tabulate(
+        self, trial: Trial, keys: Keys, prepared: Prepared
+    ) -> tuple[dict[str, State], Examples, Schema, Table]:
+        registry, recipe, states = self._materials.registry, trial.recipe, dict(prepared.states)
+        assert prepared.candidates is not None
+        # A table of its own, or the time would depend on what earlier trials derived from it.
+        mentions = evolve(prepared.mentions)
+        candidates = evolve(prepared.candidates, mentions=mentions)
+        strategy = build(registry, "strategy", recipe.strategy)
+        if isinstance(strategy, Learning):
+            own = (mentions, prepared.gold)
+            if trial.strategy_train != trial.train:
+                own = self._materials.in_pool(trial, keys, trial.strategy_train)
+            states["strategy"] = storable("strategy", strategy, strategy.fit(*own, recipe.seed))
+            strategy = strategy.load(states["strategy"])
+        rng = np.random.default_rng(recipe.seed)
+        examples = stages.examples(strategy, candidates, prepared.gold, rng)
+        featurizers = [build(registry, "featurizer", spec) for spec in recipe.features]
+        return states, examples, *tabulate(featurizers, candidates, examples.instances)

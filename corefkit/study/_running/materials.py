@@ -1,0 +1,99 @@
+"""The first steps of a trial, which many share: annotating documents and finding their mentions."""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import field, frozen
+
+from corefkit._models.model_file import as_stored
+from corefkit._models.recipe import Recipe
+from corefkit._plugins.blame import blaming
+from corefkit._plugins.components import build
+from corefkit._plugins.registry import Registry
+from corefkit._resolving import stages
+from corefkit._resolving.fair_input import answers, fair_input
+from corefkit._training import fitting
+from corefkit.contracts import State
+from corefkit.document import Document
+from corefkit.gold import Gold, Key
+from corefkit.mentions import Mentions
+from corefkit.study._planning.splits import Ids
+from corefkit.study._running.attempts import Stopwatch, noted
+from corefkit.study._running.keys import Keys, digest
+from corefkit.study._running.packing import document_state, load_mentions, mentions_state
+from corefkit.study._running.trials import Trial
+from corefkit.words import Words
+
+
+def annotation_key(keys: Keys, name: str, for_training: bool) -> str:
+    """The key of one annotated document. A parser treats training documents differently."""
+    return digest(keys.annotator, name, for_training)
+
+
+def annotate(
+    documents: Sequence[Document], recipe: Recipe, for_training: bool, registry: Registry
+) -> list[State]:
+    """The documents as the later stages see them."""
+    if for_training:
+        done = fitting.annotate(documents, recipe, registry).documents
+    else:
+        seen = [fair_input(document, recipe, recipe.guidelines) for document in documents]
+        done = stages.annotate(build(registry, "annotator", recipe.annotator), seen, training=False)
+    return [document_state(document) for document in done]
+
+
+@frozen(eq=False)
+class Materials:
+    """What workers are given, so that none of them needs the cache or a shared disk."""
+
+    registry: Registry
+    documents: Mapping[str, Document]
+    annotated: dict[str, Document] = field(factory=dict)
+    mentions: dict[str, State] = field(factory=dict)
+
+    def fit_pool(self, trial: Trial, keys: Keys) -> State:
+        """Fit the detector, and describe the mentions of the training documents."""
+        words, watch = self._words(keys, trial.pool, True), Stopwatch()
+        with noted() as warnings, blaming(self.registry, trial.recipe.asdict()), watch:
+            prepared = fitting.fit_mentions(self.of(trial.pool), words, trial.recipe, self.registry)
+        table = mentions_state(prepared.mentions, prepared.gold)
+        states = as_stored(prepared.states)
+        return {**table, "states": states, "seconds": watch.seconds, "warnings": warnings}
+
+    def find(self, trial: Trial, keys: Keys, pool: State) -> State:
+        """Find and describe the mentions of the test documents."""
+        recipe, documents = trial.recipe, self.of(trial.test)
+        words, watch = self._words(keys, trial.test, False), Stopwatch()
+        detector = build(self.registry, "detector", recipe.detector)
+        if "detector" in pool["states"]:
+            detector = detector.load(pool["states"]["detector"])
+        with blaming(self.registry, recipe.asdict()), watch:
+            if recipe.mentions == "given":
+                spans = stages.given_mentions(words, documents).mentions
+            else:
+                spans = stages.detect(detector, words)
+            mentions = stages.describe(build(self.registry, "describer", recipe.describer), spans)
+        gold = Key.of(words, [answers(document) for document in documents]).judge(mentions)
+        return {**mentions_state(mentions, gold), "seconds": watch.seconds}
+
+    def of(self, ids: Ids) -> list[Document]:
+        """The documents as they were read."""
+        return [self.documents[name] for name in ids]
+
+    def in_pool(self, trial: Trial, keys: Keys, ids: Ids) -> tuple[Mentions, Gold]:
+        """The mentions of some training documents."""
+        return self._table(self.mentions[keys.pool], trial.pool, ids, self._words(keys, ids, True))
+
+    def in_test(self, trial: Trial, keys: Keys, ids: Ids) -> tuple[Mentions, Gold]:
+        """The mentions of some of the documents that a trial is scored on."""
+        if trial.validating:
+            return self.in_pool(trial, keys, ids)
+        words = self._words(keys, ids, False)
+        return self._table(self.mentions[keys.found], trial.test, ids, words)
+
+    def _words(self, keys: Keys, ids: Ids, for_training: bool) -> Words:
+        return Words([self.annotated[annotation_key(keys, name, for_training)] for name in ids])
+
+    @staticmethod
+    def _table(state: State, whole: Ids, ids: Ids, words: Words) -> tuple[Mentions, Gold]:
+        number = {name: position for position, name in enumerate(whole)}
+        return load_mentions(state, [number[name] for name in ids], words)

@@ -1,0 +1,141 @@
+"""What is kept of a trial: its counts, its mistakes, its predictions and its costs."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from attrs import asdict, evolve, field, frozen
+
+from corefkit._files.writing import write
+from corefkit._plugins.registry import Registry
+from corefkit.contracts import State
+from corefkit.document import Document, Tokens
+from corefkit.scoring._analysis import Search, mistakes_of
+from corefkit.scoring._comparison import Rules
+from corefkit.scoring._mistakes import SIDES
+from corefkit.scoring._scorer import compare_documents, scores_of
+from corefkit.scoring._scores import Scores
+from corefkit.study._running.attempts import noted
+
+
+@frozen(eq=False, kw_only=True)
+class Outcome:
+    """A scored response. An outside system's has no costs."""
+
+    scores: Scores
+    mistakes: Mapping[str, Mapping[str, int]] = field(factory=dict)
+    """For recall and for precision: how many of each cause."""
+    predictions: str = ""
+    anaphors: Sequence[int] | None = None
+    """Among the mentions that it had: the anaphors that it linked, the anaphors, and its links."""
+    tokens: int = 0
+    training_seconds: float | None = None
+    resolving_seconds: float | None = None
+    model_bytes: int | None = None
+    instances: Mapping[str, int] = field(factory=dict)
+    reduction: bool = False
+    warnings: Sequence[str] = ()
+
+    def state(self) -> State:
+        """The outcome as plain data."""
+        return {**asdict(self, recurse=False), "scores": asdict(self.scores, recurse=False)}
+
+    @classmethod
+    def load(cls, state: State) -> Self:
+        """The outcome that `state` described."""
+        scores = Scores(**{**state["scores"], "documents": tuple(state["scores"]["documents"])})
+        return cls(**{**state, "scores": scores})
+
+
+@frozen
+class Judge:
+    """Scores responses, all in one way."""
+
+    rules: Rules
+    format: str
+    """That of the predictions."""
+    registry: Registry
+
+    def scored(
+        self,
+        key: Sequence[Document],
+        response: Sequence[Document],
+        searches: Iterable[Search | None] | None,
+        *settings: str,
+    ) -> Outcome:
+        """The outcome of a response. Without `searches`, it has only the scores."""
+        with noted() as warnings:
+            comparisons = compare_documents(key, response, self.rules)
+            outcome = Outcome(scores=scores_of(comparisons, self.rules, *settings))
+            if searches is not None:
+                found = mistakes_of(comparisons, self.rules, searches)
+                mistakes = {
+                    side: {cause: sum(row.values()) for cause, row in found.table(side).items()}
+                    for side in SIDES
+                }
+                outcome = evolve(outcome, mistakes=mistakes)
+        return evolve(outcome, warnings=warnings)
+
+    def written(
+        self, key: Sequence[Document], response: Sequence[Document]
+    ) -> tuple[str, list[str]]:
+        """A file of the response's chains on the key's words, and what it could not hold."""
+        pairs = zip(key, response, strict=True)
+        documents = (
+            evolve(ours, tokens=_tokens(ours), chains=theirs.chains, judgements=theirs.judgements)
+            for ours, theirs in pairs
+        )
+        stream = io.StringIO()
+        with noted() as warnings:
+            write(documents, stream, format=self.format, registry=self.registry)
+        return stream.getvalue(), warnings
+
+
+def _tokens(document: Document) -> Tokens:
+    """The official scorers align files by position, so words must not depend on the chains."""
+    if document.tokens is not None:
+        return document.tokens
+    words = list(re.finditer(r"\w+|\S", document.text))
+    starts, ends = tuple(word.start() for word in words), tuple(word.end() for word in words)
+    return Tokens(starts, ends, (0,) if words else ())
+
+
+def joined(parts: Sequence[Scores]) -> Scores:
+    """The scores of the parts' documents together."""
+    names = [name for name in parts[0].counts if all(name in part.counts for part in parts)]
+    return Scores(
+        tuple(document for part in parts for document in part.documents),
+        {name: np.concatenate([part.counts[name] for part in parts]) for name in names},
+        parts[0].signature,
+    )
+
+
+def over_folds(folds: Sequence[Outcome]) -> Outcome:
+    """The outcome of all the folds' test documents. What training took is that of a mean fold."""
+
+    def mean(name: str) -> Any:
+        return sum(getattr(fold, name) for fold in folds) / len(folds)
+
+    def total(counts: Iterable[Mapping[str, int]]) -> Counter[str]:
+        summed = Counter[str]()
+        for each in counts:
+            summed.update(each)
+        return summed
+
+    instances = total(fold.instances for fold in folds)
+    return Outcome(
+        scores=joined([fold.scores for fold in folds]),
+        mistakes={side: total(fold.mistakes[side] for fold in folds) for side in SIDES},
+        predictions="".join(fold.predictions for fold in folds),
+        anaphors=np.sum([fold.anaphors or () for fold in folds], axis=0).tolist(),
+        tokens=sum(fold.tokens for fold in folds),
+        training_seconds=mean("training_seconds"),
+        resolving_seconds=mean("resolving_seconds") * len(folds),
+        model_bytes=round(mean("model_bytes")),
+        instances={name: round(count / len(folds)) for name, count in instances.items()},
+        reduction=folds[0].reduction,
+        warnings=list(dict.fromkeys(warning for fold in folds for warning in fold.warnings)),
+    )

@@ -1,0 +1,1 @@
+"""The checks of each kind of component, one kind a file."""

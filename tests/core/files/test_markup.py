@@ -1,0 +1,207 @@
+"""Finding the prose in Markdown, HTML and Project Gutenberg's files."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+import corefkit
+from corefkit._files.markup import guess, with_prose
+from corefkit.document import Document
+from corefkit.errors import CorefkitWarning, InputError
+
+PLAIN = """The map
+
+Maria Alvarez found a map in her attic. She showed it to Tom & Paul.
+
+Tom has a blog, and he wrote about his trip there.
+
+He thanked her"""
+
+MARKDOWN = """---
+title: She and he
+---
+# The map
+
+**Maria Alvarez** found a [map](https://example.org/her "her map") in _her_ attic.
+She showed it to Tom &amp; Paul. ![her photo](her.png)
+
+```python
+she = "Anna"  # he said
+```
+
+> Tom has a blog, and he wrote about [his trip][his] there. <!-- he lied -->
+
+- He thanked her `he.thank(her)`
+
+[his]: https://example.org/his
+"""
+
+HTML = """<!DOCTYPE html>
+<html><head><title>She and he</title><style>.her { color: red }</style>
+<script>if (he < she) { it("</p>") }</script></head>
+<body><h1 class="her">The map</h1>
+<p><b>Maria Alvarez</b> found a <a href="/her" title="her map">map</a> in <i>her</i> attic.
+   She showed it to Tom &amp; Paul. <img alt="her photo" src="her.png">
+<pre>she = "Anna"</pre>
+<blockquote>Tom has a blog, and he wrote about <a href="/his">his trip</a> there.</blockquote>
+<ul><li>He thanked her <code>he.thank(her)</code></ul><!-- he lied --></body></html>
+"""
+
+BOOK = """The Project Gutenberg eBook of The Map, by Anna. She wrote it.\r
+\r
+*** START OF THE PROJECT GUTENBERG EBOOK THE MAP ***\r
+\r
+Produced by Paul and his\r
+friends\r
+\r
+Maria found _her_ map.\r
+[Illustration: Anna]\r
+\r
+*** END OF THE PROJECT GUTENBERG EBOOK THE MAP ***\r
+You may copy it.\r
+"""
+
+
+def prose(text, kind):
+    return with_prose(Document(text), kind).prose.text
+
+
+@pytest.mark.parametrize(("name", "text"), [("map.md", MARKDOWN), ("map.html", HTML)])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_marked_up_file_has_the_chains_of_its_plain_text(tmp_path, name, text, line_end):
+    (tmp_path / name).write_text(text, newline=line_end)
+    resolver = corefkit.load()
+    found, plain = resolver(next(corefkit.read(tmp_path / name))), resolver(PLAIN)
+    assert found.text == text.replace("\n", line_end)
+    assert found.as_read().text == PLAIN
+    assert plain.chains and found.as_read().chains == plain.chains
+    mentions = [mention for chain in found.chains for mention in chain.mentions]
+    assert all(found.text[m.start : m.end] == m.text for m in mentions)
+
+
+@pytest.mark.parametrize(("kind", "text"), [("markdown", MARKDOWN), ("html", HTML)])
+def test_rewriting_leaves_code_tags_and_links_alone(toy, kind, text):
+    expected = text
+    for old, new in [
+        ("_her_", "_Maria's_"),
+        (">her<", ">Maria's<"),
+        ("She showed", "Maria showed"),
+        ("and he wrote", "and Tom wrote"),
+        ("He thanked her", "Tom thanked Maria"),
+    ]:
+        expected = expected.replace(old, new)
+    resolver = corefkit.load(toy.model, registry=toy.registry)
+    document = resolver(text.replace("Paul", "Pail"), markup=kind)  # the toy knows Paul as a man
+    document = Document(document.text, chains=document.chains, prose=document.prose)
+    assert corefkit.rewrite(document, confidence=0).replace("Pail", "Paul") == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("html", "AT&amp;T"), ("markdown", r"AT\&T"), ("gutenberg", "AT&T")]
+)
+def test_a_replacement_is_escaped_for_its_markup(kind, name):
+    text = f"{name} grew. It hired us."
+    start = text.index("It")
+    mentions = (corefkit.Mention(0, len(name), name), corefkit.Mention(start, start + 2, "It"))
+    document = Document(text, chains=(corefkit.Chain(mentions),))
+    assert corefkit.rewrite(document, markup=kind) == f"{name} grew. {name} hired us."
+
+
+def test_a_block_ends_a_sentence():
+    document = corefkit.load()("<h1>Maria saw</h1><p>the sea</p><td>was calm", markup="html")
+    starts = [document.tokens.starts[token] for token in document.tokens.sentences]
+    assert {document.text[start : start + 3] for start in starts} >= {"Mar", "the", "was"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a ***b*** ~~c~~ 2 * 3 \\* snake_case", "a b c 2 * 3 * snake_case"),
+        ("see <https://a.org/x> or www.a.org/x, then", "see or , then"),
+        ("| a | b \\| c |\n|---|---|\n| a | d |", "a\n\nb | c\n\na\n\nd"),
+        ("1. 1\n\n\t- two\n\tlines  \n\tbroken", "1\n\ntwo lines\nbroken"),
+        ("a <kbd>he</kbd> b[^1]\n\n- [x] done", "a b\n\ndone"),
+        ("an open <code> tag\n\nends with its block", "an open\n\nends with its block"),
+        ("<div>\nin &lt;html&gt;\n</div>\n\n    code", "in <html>"),
+        ("---\n\nnot front matter\n\n---", "not front matter"),
+    ],
+)
+def test_markdown(text, expected):
+    assert prose(text, "markdown") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a<br>b<br><br>c", "a\nb\n\nc"),
+        ("<b>Ma</b>ri&#97; &bogus; R&D &#x; 1 < 2", "Maria &bogus; R&D &#x; 1 < 2"),
+        ("a<div hidden><div>b</div>c</div>d<svg/>e", "a\n\nde"),
+        ("<![if x]>a<![endif]><![bogus[ b ]]>", "a"),
+        ("<ruby>a<rt>b</ruby> c", "a c"),
+        ("<div>" * 5000 + "deep", "deep"),
+    ],
+)
+def test_html(text, expected):
+    assert prose(text, "html") == expected
+
+
+@pytest.mark.parametrize("rest", ["<code>b", "<!-- b", "<a href='b"])
+def test_html_that_hides_the_rest_of_a_file_is_reported(tmp_path, rest):
+    (tmp_path / "a.html").write_text(f"<p>a\n{rest}")
+    with pytest.warns(CorefkitWarning, match=r"a\.html:2: .* is not read"):
+        assert next(corefkit.read(tmp_path / "a.html")).prose.text == "a"
+
+
+def test_a_book_loses_its_licence_and_its_emphasis():
+    assert prose(BOOK, "gutenberg").strip() == "Maria found her map."
+    assert prose(BOOK.replace("\n", ""), "gutenberg").strip() == "Maria found her map."
+    page = "".join(f"<p>{paragraph}</p>" for paragraph in BOOK.split("\r\n\r\n"))
+    assert prose(page, "html") == "Maria found _her_ map. [Illustration: Anna]"
+
+
+def test_markup_is_guessed_only_for_text_files(tmp_path):
+    assert [guess(BOOK, ".txt"), guess(HTML), guess(MARKDOWN)] == ["gutenberg", "html", "none"]
+    (tmp_path / "a.md").write_text("*a*")
+    (tmp_path / "b.jsonl").write_text('{"text": "<html><b>b</b>"}')
+
+    def read(**options):
+        return [document.as_read().text for document in corefkit.read(tmp_path, **options)]
+
+    assert read() == ["a", "<html><b>b</b>"]
+    assert read(markup="none") == ["*a*", "<html><b>b</b>"]
+    assert read(markup="html") == ["*a*", "b"]
+
+
+def test_markdown_that_nests_past_the_limit_is_refused(tmp_path):
+    (tmp_path / "a.md").write_text(">" * 230 + " deep")
+    with pytest.raises(InputError, match=r"a\.md: past the limit of 200 levels"):
+        list(corefkit.read(tmp_path / "a.md"))
+    (document,) = corefkit.read(tmp_path / "a.md", options={"max_nesting": 250})
+    assert document.prose.text == "deep"
+
+
+PARTS = [*"*_`[]()!<>\\|#&~\t\0 -", "\n", "\n\n", "\r\n", "a", "he", "é", "1. ", "> ", "    "]
+PARTS += ["~~", "](x)", "<b>", "</b>", "<!--", "&amp;", "&#65;", "|---|\n", "http://x", "```\n"]
+SOURCES = st.lists(st.sampled_from(PARTS), max_size=25).map("".join)
+
+
+@pytest.mark.filterwarnings("ignore::corefkit.CorefkitWarning")
+@settings(max_examples=400)
+@given(SOURCES, st.sampled_from(["markdown", "html", "gutenberg"]))
+def test_every_character_of_the_prose_points_at_its_source(text, kind):
+    found = with_prose(Document(text), kind).prose
+    assert list(found.starts) == sorted(found.starts) and list(found.ends) == sorted(found.ends)
+    for character, start, end in zip(found.text, found.starts, found.ends, strict=True):
+        spelt = text[start:end]
+        assert character.isspace() or spelt == character or spelt[0] in "&\\\0"
+
+
+@settings(max_examples=300)
+@given(SOURCES.filter(lambda text: not {"<", "\0"} & set(text) and "http" not in text))
+def test_markdown_has_the_words_of_its_rendering(text):
+    page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
+    ours, rendered = (
+        prose(*pair).replace("~", "") for pair in ((text, "markdown"), (page, "html"))
+    )
+    assert ours.split() == rendered.split()

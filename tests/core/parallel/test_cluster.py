@@ -1,0 +1,97 @@
+"""A real Dask scheduler and worker processes, all on loopback."""
+
+import itertools
+import os
+import signal
+import socket
+
+import pytest
+
+from corefkit._parallel import map_tasks
+from corefkit._resolving.resolver import load
+from corefkit.errors import CorefkitError
+
+distributed = pytest.importorskip("distributed")
+
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+TEXTS = [f"Maria waved {number} times. Tom thanked her." for number in range(120)]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        local_directory=str(tmp_path_factory.mktemp("dask")),
+        **LOOPBACK,
+    ) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def resolver(toy, monkeypatch, tmp_path):
+    """Its model file is gone, and its components are not installed on the workers."""
+    monkeypatch.setattr("corefkit._resolving.resolver._DOCUMENTS_A_BATCH", 3)
+    path = tmp_path / "gone.corefkit"
+    path.write_bytes(toy.model.read_bytes())
+    resolver = load(path, registry=toy.registry)
+    path.unlink()
+    return resolver
+
+
+def test_the_command_prints_what_one_process_prints(cluster, cli, toy):
+    records = "".join(f'{{"text": "{text}"}}\n' for text in [*TEXTS, "POISON", "CAREFUL"])
+    alone = cli("resolve", *toy.flags, input=records)
+    spread = cli("resolve", *toy.flags, "--scheduler", cluster.scheduler_address, input=records)
+    assert len(alone.stdout.splitlines()) == 122
+    assert (spread.stdout, spread.exit_code) == (alone.stdout, 1)
+    assert "poisoned" in spread.stderr
+    assert "careful now" in spread.stderr
+    assert not [name for name in cluster.scheduler.worker_plugins if name.startswith("corefkit")]
+
+
+def test_the_output_is_the_same_when_a_worker_is_killed_midway(cluster, resolver):
+    stream = resolver.pipe(TEXTS, scheduler=cluster.scheduler_address)
+    documents = list(itertools.islice(stream, 30))
+    os.kill(cluster.workers[0].pid, signal.SIGKILL)
+    documents += stream
+    assert documents == list(resolver.pipe(TEXTS))
+    assert all(document.chains for document in documents)
+
+
+def test_a_task_whose_worker_dies_under_it_is_done_again(cluster, tmp_path):
+    def work(number):
+        if number == 3 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return number
+
+    assert list(map_tasks(work, range(9), scheduler=cluster.scheduler_address)) == list(range(9))
+    assert (tmp_path / "died").exists()
+
+
+@pytest.mark.parametrize("listens", [False, True])
+def test_a_scheduler_that_does_not_answer_is_a_clear_error(listens, monkeypatch, capfd):
+    monkeypatch.setattr("corefkit._parallel.cluster._SECONDS_TO_ANSWER", 0.5)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        if listens:
+            silent.listen()
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(CorefkitError, match=f"no Dask scheduler answered at {address}"):
+            list(map_tasks(abs, [1], scheduler=address))
+    assert "Traceback" not in capfd.readouterr().err
+
+
+@pytest.mark.filterwarnings("ignore:the scheduler at .* has no workers")
+def test_a_scheduler_that_is_lost_midway_is_a_clear_error(monkeypatch):
+    monkeypatch.setattr("corefkit._parallel.cluster._SECONDS_TO_ANSWER", 2)
+    with distributed.LocalCluster(n_workers=0, **LOOPBACK) as doomed:
+
+        def tasks():
+            yield 1
+            doomed.close()
+            yield 2
+
+        with pytest.raises(CorefkitError, match="lost the scheduler"):
+            list(map_tasks(abs, tasks(), scheduler=doomed.scheduler_address))

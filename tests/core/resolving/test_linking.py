@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+from attrs import evolve
+
+from corefkit._plugins.components import build
+from corefkit._resolving.chains import chains_of
+from corefkit._resolving.linking import components, link
+from corefkit.candidates import Verdict
+from corefkit.columns import Categories
+from corefkit.mentions import Gender, Mentions
+from corefkit.words import Words
+from parsed import parsed
+from sketches import all_earlier, sketch
+
+M, F = Gender.MASCULINE, Gender.FEMININE
+
+
+def linked(text, merits, consistent, genders=None):
+    """Capitals name a person each. `merits` maps (anaphor, candidate) to a merit."""
+    mentions, _ = sketch(text)
+    mentions = evolve(
+        mentions,
+        identity=Categories.of(letter if letter.isupper() else None for letter in text),
+        gender=np.array(genders or [0] * len(text)),
+    )
+    return mentions, links_of(mentions, merits, consistent)
+
+
+def links_of(mentions, merits, consistent):
+    candidates = all_earlier(mentions)
+    pairs = zip(candidates.anaphor.tolist(), candidates.candidate.tolist(), strict=True)
+    merit = np.array([merits.get(pair, np.nan) for pair in pairs], dtype=float)
+    return link(mentions, [(candidates, Verdict(merit, np.nan_to_num(merit)))], consistent)
+
+
+def test_the_highest_merit_wins_and_a_tie_goes_to_the_closest():
+    _, links = linked("ABxy", {(2, 0): 0.9, (2, 1): 0.5, (3, 0): 0.4, (3, 1): 0.4}, False)
+    assert links.antecedent.tolist() == [-1, -1, 0, 1]
+
+
+def test_consistency_keeps_two_named_people_apart_even_through_a_pronoun():
+    merits = {(1, 0): 0.9, (2, 1): 0.9}
+    assert linked("AxB", merits, False)[1].antecedent.tolist() == [-1, 0, 1]
+    assert linked("AxB", merits, True)[1].antecedent.tolist() == [-1, 0, -1]
+
+
+def test_consistency_falls_back_on_a_chain_of_the_right_gender():
+    _, links = linked("ABx", {(2, 1): 0.6, (2, 0): 0.3}, True, genders=[F, M, F])
+    assert links.antecedent.tolist() == [-1, -1, 0]
+
+
+def test_one_named_person_has_one_chain_which_takes_in_a_nameless_one():
+    _, links = linked("AxAA", {(2, 1): 0.9}, True)
+    assert components(links.antecedent, links.namesake).tolist() == [0, 0, 0, 0]
+    assert links.antecedent.tolist() == [-1, -1, 1, 2]
+
+
+def test_support_is_summed_over_the_chosen_chain_and_set_against_its_best_rival():
+    _, links = linked("AxBy", {(1, 0): 1, (3, 1): 0.5, (3, 0): 0.25, (3, 2): 0.125}, False)
+    assert links.support[3].tolist() == [0.5, 0.75, 0.125]
+
+
+def test_a_chain_is_named_by_its_name_and_counts_antecedents_within_itself():
+    mentions, links = linked("xBAy", {(2, 0): 0.5, (3, 2): 0.75}, False)
+    arguments = (mentions, links.antecedent, links.namesake, links.support[:, 0])
+    [[chain]] = chains_of(*arguments, singletons=False)
+    assert chain.name == "A"
+    assert [(m.text, m.antecedent, m.confidence) for m in chain.mentions] == [
+        ("x", None, None),
+        ("A", 0, 0.5),
+        ("y", 1, 0.75),
+    ]
+    assert [chain.name for chain in chains_of(*arguments, singletons=True)[0]] == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    ("line", "spans", "best", "expected"),
+    [
+        (  # Bo, [[his] brother]: each would rather be Bo than nothing
+            "Bo/PROPN/0/root his/PRON/3/nmod:poss brother/NOUN/1/appos",
+            [(0, 1), (1, 3), (1, 2)],
+            {(1, 0): 0.6, (2, 1): 0.9, (2, 0): 0.8},
+            [-1, -1, 0],
+        ),
+        (  # [[Ann] and Bo], she
+            "Ann/PROPN/0/root and/CCONJ/3/cc Bo/PROPN/1/conj she/PRON/1/dep/Gender=Fem",
+            [(0, 3), (0, 1), (3, 4)],
+            {(1, 0): 0.9, (2, 0): 0.9, (2, 1): 0.5},
+            [-1, -1, 1],
+        ),
+    ],
+)
+def test_a_phrase_is_not_its_possessor_or_its_conjunct(registry, line, spans, best, expected):
+    found = Mentions.at(Words([parsed(line)]), *np.array(spans).T)
+    mentions = build(registry, "describer", "ud").describe(found)
+    assert links_of(mentions, best, True).antecedent.tolist() == expected

@@ -1,0 +1,218 @@
+import gc
+import itertools
+import pickle
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from attrs import evolve, frozen
+
+import corefkit
+from corefkit._plugins.registry import Entry, Registry, load_registry
+from corefkit._resolving.python_input import document_of
+from corefkit.document import Turn
+from corefkit.errors import InputError, ModelError, PluginError, UsageError
+
+STORY = "Maria waved. Tom thanked her."
+SENTENCES = [["Maria", "waved", "."], [], ["Tom", "thanked", "her", "."]]
+
+
+@pytest.fixture(scope="module")
+def resolver(toy):
+    return corefkit.load(toy.model, registry=toy.registry)
+
+
+def texts(document):
+    return [[mention.text for mention in chain.mentions] for chain in document.chains]
+
+
+def ready(registry, **models):
+    """The registry with these ready models, each a path and a priority, in place of its own."""
+    entries = [entry for entry in registry.entries if entry.kind != "model"]
+    for name, (path, priority) in models.items():
+        component = frozen(type("Ready", (), {"path": path, "priority": priority}))
+        entries.append(Entry("model", name.replace("_", "-"), component, "test", None))
+    return Registry(tuple(entries))
+
+
+def test_a_string_is_resolved_and_nothing_is_printed(resolver, capfd):
+    assert texts(resolver(STORY)) == [["Maria", "her"]]
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("empty", ["", " \n", [], [[]]])
+def test_empty_input_has_no_chains(resolver, empty):
+    assert resolver(empty).chains == ()
+
+
+def test_sentences_of_tokens_are_kept(resolver):
+    document = resolver(SENTENCES)
+    assert document.text == "Maria waved . Tom thanked her ."
+    assert document.tokens.sentences == (0, 3)
+    assert texts(document) == [["Maria", "her"]]
+
+
+def test_speakers_go_by_sentence_by_token_or_by_offset():
+    turns = (Turn(0, 13, "A"), Turn(14, 31, "B"))
+    assert document_of(SENTENCES, ["A", None, "B"]).turns == turns
+    assert document_of(SENTENCES, [["A"] * 3, [], ["B"] * 4]).turns == turns
+    assert document_of("x" * 31, [(14, 31, "B"), (0, 13, "A")]).turns == turns
+
+
+def test_the_callers_mentions_replace_the_detectors(toy):
+    resolver = corefkit.load(toy.model, singletons=True, registry=toy.registry)
+    assert texts(resolver(STORY)) == [["Maria", "her"], ["Tom"]]
+    expected = [["Maria", "her"], ["waved"]]
+    assert texts(resolver(STORY, mentions=[(25, 28), (0, 5), (6, 11)])) == expected
+    assert texts(resolver(SENTENCES, mentions=[(0, 1), (1, 2), (5, 6)])) == expected
+    assert texts(resolver(STORY, mentions=[])) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (b"bytes", {}, "not bytes"),
+        (None, {}, "not NoneType"),
+        (["One text.", "Another."], {}, "use pipe"),
+        ([["a", " "]], {}, "token 1"),
+        (STORY, {"mentions": [(25, 99)]}, "29 characters"),
+        (STORY, {"mentions": [0, 5]}, "two whole numbers"),
+        (SENTENCES, {"mentions": [(2, 2)]}, "7 tokens"),
+        (STORY, {"speakers": ["Ann"]}, "start, end, name"),
+        (SENTENCES, {"speakers": ["Ann"]}, "3 sentences"),
+        (SENTENCES, {"speakers": [["A"], [], ["B"]]}, "3 tokens and 1 speakers"),
+    ],
+)
+def test_input_of_the_wrong_shape_is_explained(resolver, text, options, message):
+    with pytest.raises(UsageError, match=message):
+        resolver(text, **options)
+
+
+def test_threads_share_a_resolver(resolver):
+    stories = [f"{'So ' * number}{STORY}" for number in range(24)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(resolver, stories)) == [resolver(story) for story in stories]
+
+
+def test_a_pickled_resolver_keeps_its_choices(toy):
+    resolver = corefkit.load(toy.model, singletons=True, registry=toy.registry)
+    assert texts(pickle.loads(pickle.dumps(resolver))(STORY)) == [["Maria", "her"], ["Tom"]]
+
+
+def test_pipe_resolves_an_endless_stream_in_batches(resolver, monkeypatch):
+    sizes, resolve = [], resolver.pipeline.resolve
+    monkeypatch.setattr(resolver.pipeline, "resolve", lambda b: sizes.append(len(b)) or resolve(b))
+    assert texts(next(resolver.pipe(itertools.repeat(STORY)))) == [["Maria", "her"]]
+    assert len(sizes) == 1
+    assert 100 < sizes[0] < 1000
+
+
+def test_ten_times_the_records_take_no_more_memory(resolver, monkeypatch):
+    monkeypatch.setattr("corefkit._resolving.resolver._DOCUMENTS_A_BATCH", 50)
+
+    stream = resolver.pipe(f"{STORY} {number:04}" for number in itertools.count())
+
+    def held_after(count):
+        assert sum(1 for _ in itertools.islice(stream, count)) == count
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    early, late = held_after(100), held_after(900)
+    tracemalloc.stop()
+    assert late < 1.2 * early
+
+
+def test_a_document_that_fails_keeps_its_place_without_its_gold_chains(resolver):
+    poisoned = document_of("POISON", mentions=[(0, 6)])
+    documents = list(resolver.pipe([STORY, STORY, poisoned, STORY]))
+    assert [len(document.chains) for document in documents] == [1, 1, 0, 1]
+    assert ["poisoned" in (document.error or "") for document in documents] == [0, 0, 1, 0]
+    with pytest.raises(InputError, match="poisoned"):
+        resolver(documents[2])
+
+
+def test_pipe_refuses_a_lone_string(resolver):
+    with pytest.raises(UsageError, match="many texts"):
+        resolver.pipe(STORY)
+
+
+def test_a_component_registered_from_python_reaches_the_workers(toy, examples):
+    @frozen
+    class Reversed:
+        """Learns nothing, and links the mentions that disagree."""
+
+        def fit(self, table, labels, seed):
+            return {}
+
+        def load(self, state):
+            return self
+
+        def predict(self, table):
+            return table.dense() * [1, -1] + [0, 1]
+
+    class Hooks:
+        @corefkit.hookimpl
+        def corefkit_learners(self):
+            return {"reversed": Reversed}
+
+    registry = Registry(tuple({*toy.registry.entries, *load_registry([Hooks()]).entries}))
+    resolver = corefkit.train(
+        examples / "tiny/train.conllu",
+        toy.model,
+        settings={"learner": "reversed"},
+        registry=registry,
+    )
+    assert [texts(d) for d in resolver.pipe([STORY], jobs=2)] == [[["Maria", "Tom", "her"]]]
+
+
+def test_a_model_is_found_by_priority_by_strategy_or_by_name(toy, tmp_path):
+    registry = ready(toy.registry, closest_first=(toy.model, 1), best=(tmp_path / "best", 2))
+    for asked in ({"strategy": "closest-first"}, {"model": "closest-first"}):
+        assert corefkit.load(**asked, registry=registry).model.recipe["learner"]["name"] == "toy"
+    with pytest.raises(ModelError, match="best: cannot read"):
+        corefkit.load(registry=registry)
+    with pytest.raises(UsageError, match="ranking has no ready model"):
+        corefkit.load(strategy="ranking", registry=registry)
+
+
+def test_a_model_whose_plugin_is_absent_asks_for_it(toy):
+    with pytest.raises(PluginError, match="--plugin"):
+        corefkit.load(toy.model)
+
+
+def test_training_starts_from_the_ready_model_of_the_strategy_or_else_the_default(toy, examples):
+    corpus = examples / "tiny/train.conllu"
+    registry = ready(toy.registry, closest_first=(toy.model, 1), best=(corpus, 2))
+    settings = {"selector.sentences": 5, "selector": "window", "strategy": "closest-first"}
+    recipe = corefkit.train(corpus, settings=settings, registry=registry).model.recipe
+    assert (recipe["learner"]["name"], recipe["selector"]["sentences"]) == ("toy", 5)
+    registry = ready(toy.registry, closest_first=(toy.model, 1))
+    recipe = corefkit.train(
+        corpus, settings={"strategy": "best-first"}, registry=registry
+    ).model.recipe
+    assert (recipe["learner"]["name"], recipe["strategy"]["name"]) == ("toy", "best-first")
+
+
+def test_another_selector_does_not_inherit_the_ready_models_tuning(toy, examples, tmp_path):
+    corpus, tuning = examples / "tiny/train.conllu", {"strategy.threshold": 0.9}
+    corefkit.train(corpus, toy.recipe, settings=tuning, registry=toy.registry).save(tmp_path / "m")
+    registry = ready(toy.registry, closest_first=(tmp_path / "m", 1))
+
+    def threshold(recipe, selector):
+        trained = corefkit.train(corpus, recipe, settings={"selector": selector}, registry=registry)
+        return trained.model.recipe["strategy"]["threshold"]
+
+    assert threshold(None, "window") == 0.5
+    assert threshold(None, "all") == threshold("closest-first", "window") == 0.9
+
+
+def test_a_models_recipe_follows_the_guidelines_of_the_new_data(toy, examples):
+    documents = list(corefkit.read(examples / "tiny/train.conllu"))
+    first = corefkit.train(
+        [evolve(d, guidelines="old") for d in documents], toy.recipe, registry=toy.registry
+    )
+    second = corefkit.train(
+        [evolve(d, guidelines="new") for d in documents], first.model, registry=toy.registry
+    )
+    assert [r.model.recipe["guidelines"] for r in (first, second)] == ["old", "new"]
