@@ -26,7 +26,7 @@ _GZIP = b"\x1f\x8b"
 class Source:
     """A text file, however it was saved. Nothing is normalised: CRLF stays CRLF.
 
-    `head` can be asked for at any time. `lines` and `text` read the file, and a pipe only once.
+    `head` can be asked for at any time. The other methods read the file, and a pipe only once.
     """
 
     def __init__(
@@ -72,18 +72,26 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The beginning of the text, up to 64 KB, by which to recognise its format."""
-        self._rest = self._pieces()
+        self._rest = self._decoded()
         head = next(self._rest, "")
         if self.path is not None and self.path.is_file():  # hold no file open between calls
             self._rest.close()
             self._rest = None
         return head
 
+    def pieces(self) -> Iterator[str]:
+        """The text in pieces that end anywhere, lazily. The reader must limit what it holds."""
+        rest, self._rest = self._rest, None
+        with closing(rest or self._decoded()) as pieces:
+            if rest is not None:
+                yield self.head
+            yield from pieces
+
     def lines(self) -> Iterator[str]:
         """The lines with their endings (LF, CRLF or CR), lazily."""
         held: list[str] = []
         size = count = 0
-        for piece in self._whole():
+        for piece in self.pieces():
             size += len(piece)
             self.limits.check_record(size, self.name, count + 1)
             held.append(piece)
@@ -112,20 +120,13 @@ class Source:
 
     def _joined(self, check: Callable[[int, str], None]) -> str:
         pieces, size = [], 0
-        for piece in self._whole():
+        for piece in self.pieces():
             size += len(piece)
             check(size, self.name)
             pieces.append(piece)
         return "".join(pieces)
 
-    def _whole(self) -> Iterator[str]:
-        rest, self._rest = self._rest, None
-        with closing(rest or self._pieces()) as pieces:
-            if rest is not None:
-                yield self.head
-            yield from pieces
-
-    def _pieces(self) -> Generator[str]:
+    def _decoded(self) -> Generator[str]:
         try:
             with closing(self._blocks()) as blocks:
                 yield from decode(blocks, self.name, self._encoding)

@@ -14,7 +14,7 @@ from urllib.request import Request, urlopen
 from attrs import evolve, frozen
 
 from corefkit import progress
-from corefkit._files.atomic import replacing
+from corefkit._files.atomic import check_file, make_folder, replacing, reported
 from corefkit.contracts import Download
 from corefkit.errors import InputError, OutputError, UsageError, warn
 
@@ -53,7 +53,7 @@ def fetch(downloads: Sequence[Download], root: Path, mirror: str | None = None) 
 
 @frozen
 class _Transfer:
-    """One file. Its bytes gather in a `.part` file, from which a later attempt goes on."""
+    """One file. Its bytes gather in a hidden `.part` file, from which a later try goes on."""
 
     download: Download
     target: Path
@@ -62,14 +62,12 @@ class _Transfer:
 
     @property
     def part(self) -> Path:
-        return self.target.with_name(f"{self.target.name}.part")
+        return self.target.with_name(f".{self.target.name}.part")
 
     def run(self) -> None:
-        try:
-            self.target.parent.mkdir(parents=True, exist_ok=True)
-            self.part.touch()
-        except OSError as error:
-            raise OutputError(f"cannot write: {error.strerror}", error.filename) from error
+        make_folder(self.target.parent)
+        check_file(self.target)
+        self._keep(b"")
         self.advance(_size(self.part))
         for _ in range(_ATTEMPTS):
             if self.stop.is_set():
@@ -103,11 +101,15 @@ class _Transfer:
         with urlopen(request, timeout=_SECONDS_OF_SILENCE) as response:
             if response.status != HTTPStatus.PARTIAL_CONTENT:
                 self._restart()
-            with self.part.open("ab") as stream:
-                while stream.tell() <= self.download.size and not self.stop.is_set():
-                    if not (chunk := response.read1(1 << 16)):
-                        break
-                    self.advance(stream.write(chunk))
+            while _size(self.part) <= self.download.size and not self.stop.is_set():
+                if not (chunk := response.read1(1 << 16)):
+                    break
+                self._keep(chunk)
+
+    def _keep(self, chunk: bytes) -> None:
+        """A fault of the disk is told apart from one of the network, which is tried again."""
+        with reported(self.target), self.part.open("ab") as stream:
+            self.advance(stream.write(chunk))
 
     def _restart(self) -> None:
         self.advance(-_size(self.part))

@@ -45,7 +45,7 @@ def read(
         if value is not None:
             settings[key] = value
     encoding = checked(settings.pop("encoding", None), str | None, "the reader's encoding")
-    limits = _take_limits(settings)
+    limits = Limits.taken_from(settings)
     readers = _readers(registry or load_registry(), format, settings)
     files = _without_companions(input_files(inputs, include), readers)
 
@@ -74,14 +74,6 @@ def read(
                 yield Document("", source.id, origin=origin, error=str(error))
 
     return documents()
-
-
-def _take_limits(settings: dict[str, Any]) -> Limits:
-    names = [name for name in options_of(Limits) if name in settings]
-    try:
-        return Limits(**{name: checked(settings.pop(name), int, name) for name in names})
-    except ValueError as error:
-        raise UsageError(str(error)) from error
 
 
 def _readers(

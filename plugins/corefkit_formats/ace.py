@@ -72,6 +72,8 @@ class AceReader:
         raw, elements, breaks = _without_tags(sgm.text())
         text, expanded = sgml.unescape(raw), _expansion(raw)
         pairs = [pair for entity in annotation.entities for pair in entity.mentions]
+        for role in zip(*pairs, strict=True):  # the extents, and the heads
+            source.limits.check_mentions(((c.start, c.end) for c in role if c), apf.name)
         stretches = [stretch for pair in pairs for stretch in pair if stretch]
         shifts = chain((_then(shift, expanded) for shift in countings(raw)), countings(text))
         shift = best_counting(shifts, lambda s: sum(not _span(text, c, s) for c in stretches))

@@ -75,6 +75,10 @@ class BratReader:
         text, annotation = (source.text(), other) if is_text else (other.text(), source)
         faults = Faults(annotation.name, self.skip_broken)
         entries, links = self._parse(annotation, faults)
+        each = [entry.fragments for entry in entries.values()]
+        wholes = ((min(fragments)[0], max(end for _, end in fragments)) for fragments in each)
+        for spans in (wholes, chain.from_iterable(each)):
+            source.limits.check_mentions(spans, annotation.name)
         shifts = chain(countings(text), [lambda offset: offset - 1])  # brat counts a BOM
         shift = best_counting(
             shifts, lambda s: sum(not _parts(text, e, s) for e in entries.values())

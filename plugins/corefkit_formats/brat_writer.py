@@ -41,7 +41,7 @@ class BratWriter:
         """Each document's two files, then the configuration that declares their types."""
         losses = Losses("brat")
         labels = {UNTYPED}
-        taken: set[str] = set()
+        taken: dict[str, int] = {}
         for document in losses.over(documents):
             name = _name(document, taken)
             annotation = "".join(_lines(document, labels, losses))
@@ -50,16 +50,19 @@ class BratWriter:
         yield Path("annotation.conf"), _CONFIGURATION.format(types="\n".join(sorted(labels)))
 
 
-def _name(document: Document, taken: set[str]) -> str:
-    """A path that mirrors the input's folder, made of the id, and not yet taken."""
+def _name(document: Document, taken: dict[str, int]) -> str:
+    """A path that mirrors the input's folder, made of the id, and not yet taken.
+
+    `taken` has the last number that was put after each name.
+    """
     folder = (document.origin and document.origin.relative) or Path("-")
     own = document.id.removeprefix(f"{folder.parent.as_posix()}/")
     own = re.sub(r"[^\w.-]+", "_", own).lstrip(".").encode()[:200].decode(errors="ignore")
     name = first = (folder.parent / (own or "document")).as_posix()
-    numbers = count(2)
     while name.casefold() in taken:
-        name = f"{first}-{next(numbers)}"
-    taken.add(name.casefold())
+        taken[first.casefold()] += 1
+        name = f"{first}-{taken[first.casefold()]}"
+    taken[name.casefold()] = 1
     return name
 
 

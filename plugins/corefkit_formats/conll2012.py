@@ -18,7 +18,7 @@ from attrs import frozen
 from corefkit.document import Chain, Document, Mention, Origin, Tokens
 from corefkit.errors import InputError
 from corefkit.source import Source
-from corefkit_formats.brackets import Matcher, parse_cell
+from corefkit_formats.brackets import Matcher, Stretch, parse_cell
 from corefkit_formats.broken import Faults, skip_broken_option
 from corefkit_formats.chains import chain_of, mention_of
 from corefkit_formats.spelling import spell, turns_of
@@ -91,13 +91,16 @@ class Conll2012Reader:
                 raise InputError(message, source.name, start + row.line)
         firsts = [i for i, row in enumerate(rows) if not i or row.sentence != rows[i - 1].sentence]
         text, tokens = spell([_cell(row, word) for row in rows], firsts if has_breaks else None)
+        source.limits.check_characters(len(text), source.name, start)
         voices = (
             (_cell(row, _SPEAKER) if word == 3 and column > _SPEAKER else None, None)
             for row, column in zip(rows, columns, strict=True)
         )
         faults = Faults(source.name, self.skip_broken)
         cells = [(start + row.line, _cell(row, c)) for row, c in zip(rows, columns, strict=True)]
-        chains = _chains(text, tokens, cells, faults)
+        stretches = _stretches(cells, faults)
+        source.limits.check_mentions(((s.first, s.last + 1) for s in stretches), source.name, start)
+        chains = _chains(text, tokens, stretches)
         header = next(filter(None, map(_BEGIN.match, lines)), None)
         name, part = _name_and_part(header[1] if header else "")
         name = name or source.id
@@ -156,6 +159,7 @@ def _blocks(source: Source) -> Iterator[tuple[int, list[str]]]:
         lines.append(line)
         size += len(line) + 1
         source.limits.check_record(size, source.name, start)
+        source.limits.check_characters(len(lines), source.name, start)  # a word takes two
     else:
         if not opened:
             if ended or stray:
@@ -241,9 +245,7 @@ def _has_numbered_brackets(cell: str) -> bool:
     )
 
 
-def _chains(
-    text: str, tokens: Tokens, cells: Sequence[tuple[int, str]], faults: Faults
-) -> tuple[Chain, ...]:
+def _stretches(cells: Sequence[tuple[int, str]], faults: Faults) -> list[Stretch]:
     matcher = Matcher(faults)
     for word, (line, cell) in enumerate(cells):
         if cell in NO_MENTION:
@@ -256,8 +258,12 @@ def _chains(
         for bracket in sorted(brackets, key=lambda bracket: not bracket.opens):
             typed = _TYPED.match(bracket.label)
             matcher.add(typed[0] if typed else bracket.label, bracket, word, line)
+    return matcher.finish()
+
+
+def _chains(text: str, tokens: Tokens, stretches: Sequence[Stretch]) -> tuple[Chain, ...]:
     mentions: dict[str, list[Mention]] = {}
-    for stretch in matcher.finish():
+    for stretch in stretches:
         span = tokens.starts[stretch.first], tokens.ends[stretch.last]
         mentions.setdefault(stretch.key, []).append(mention_of(text, [span]))
     return tuple(

@@ -65,6 +65,7 @@ def blocks(source: Source) -> Iterator[tuple[int, list[str]]]:
             own = len(lines)
         size += len(line) + 1
         source.limits.check_record(size, source.name, start)
+        source.limits.check_characters(len(lines) // 4, source.name, start)  # with comments
     if own:
         yield start, lines
 

@@ -70,6 +70,7 @@ class CorefudReader:
             unnamed = source.id if start == 1 else f"{source.id}-{start}"
             sentences = conllu.sentences_of(lines, source.name, start)
             text, tokens, turns = conllu.text_of(sentences)
+            source.limits.check_characters(len(text), source.name, start)
             marked = conllu.nodes_of(sentences)
             nodes = tuple(node for node, _ in marked)
             faults = Faults(source.name, self.skip_broken)
@@ -79,6 +80,8 @@ class CorefudReader:
                         faults.report("a mention on a multiword token, not a word", start + index)
             fields = (declaration or STANDARD_FIELDS).split("-")
             mentions = _joined(_stretches(marked, fields, start, faults), faults)
+            spans = ((parts[0].first, max(p.last for p in parts) + 1) for _, parts in mentions)
+            source.limits.check_mentions(spans, source.name, start)
             chains = _chains(text, tokens, nodes, mentions, fields, source.name)
             layout = CorefudLayout(
                 tuple(lines), nodes, declaration, None if faults.count else chains

@@ -123,7 +123,9 @@ class CsvReader:
             except InputError as error:
                 yield records.failed(error.message, record.get("id") or unnamed, origin, record)
             else:
-                yield records.document_of(record, text_field, self.id_field, unnamed, origin)
+                yield records.document_of(
+                    record, text_field, self.id_field, unnamed, origin, source.limits
+                )
 
     def _table(self, source: Source) -> _Table | None:
         """The likeliest delimiter and header: one with the text's column, then the widest."""

@@ -38,6 +38,8 @@ def rows_of(
             taken.append(item)
             size += len(item[1])
             yield item[1]
+            if again:  # a cell that is still open here was open here before, and did not close
+                return
 
     while True:
         taken.clear()

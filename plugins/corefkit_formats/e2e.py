@@ -14,7 +14,7 @@ from attrs import frozen
 from corefkit.document import Chain, Document, Origin, Tokens
 from corefkit.errors import InputError, warn
 from corefkit.options import option
-from corefkit.source import Source
+from corefkit.source import Limits, Source
 from corefkit_formats import placing, records
 from corefkit_formats.broken import Faults, skip_broken_option
 from corefkit_formats.chains import chain_of, mention_of
@@ -61,11 +61,13 @@ class E2eReader:
                     hint = "--set reader.clusters_field=predicted_clusters reads those instead"
                     warn(f"the chains are read from 'clusters'; {hint}", source.name, line)
                     warned = True
-                yield self._document(record, id, origin)
+                yield self._document(record, id, origin, source.limits)
             except InputError as error:
                 yield records.failed(error.message, id, origin)
 
-    def _document(self, record: dict[str, Any], id: str, origin: Origin) -> Document:
+    def _document(
+        self, record: dict[str, Any], id: str, origin: Origin, limits: Limits
+    ) -> Document:
         for name in {"sentences", self.clusters_field} - {"clusters"} - record.keys():
             raise InputError(f"no field {name!r} (fields present: {', '.join(record)[:400]})")
         sentences = record["sentences"]
@@ -84,7 +86,7 @@ class E2eReader:
         return Document(
             text,
             id,
-            self._chains(record.get(self.clusters_field) or [], text, tokens, origin),
+            self._chains(record.get(self.clusters_field) or [], text, tokens, origin, limits),
             tokens,
             turns=turns_of(tokens, voices),
             fields={key: value for key, value in record.items() if key not in own},
@@ -92,17 +94,18 @@ class E2eReader:
         )
 
     def _chains(
-        self, clusters: Any, text: str, tokens: Tokens, origin: Origin
+        self, clusters: Any, text: str, tokens: Tokens, origin: Origin, limits: Limits
     ) -> tuple[Chain, ...]:
         if not _is_nested(clusters):
             raise InputError(f"{self.clusters_field!r} is not a list of lists of mentions")
+        pairs = filter(records.is_pair, (pair for cluster in clusters for pair in cluster))
+        limits.check_mentions(((first, last + 1) for first, last in pairs), None)
         faults = Faults(origin.name, self.skip_broken)
         chains = []
         for cluster in clusters:
             spans = []
             for pair in cluster:
-                whole = isinstance(pair, list) and [type(word) for word in pair] == [int, int]
-                if whole and 0 <= pair[0] <= pair[1] < len(tokens):
+                if records.is_pair(pair) and 0 <= pair[0] <= pair[1] < len(tokens):
                     spans.append((tokens.starts[pair[0]], tokens.ends[pair[1]]))
                 else:
                     message = (

@@ -42,7 +42,9 @@ class JsonReader:
             elif not isinstance(record, dict):
                 yield records.failed("the record is not a JSON object", unnamed, origin)
             else:
-                yield records.document_of(record, self.text_field, self.id_field, unnamed, origin)
+                yield records.document_of(
+                    record, self.text_field, self.id_field, unnamed, origin, source.limits
+                )
 
 
 @frozen

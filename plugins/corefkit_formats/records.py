@@ -9,6 +9,7 @@ from attrs import evolve
 from corefkit.document import Chain, Document, Mention, Origin, Span
 from corefkit.errors import InputError, warn
 from corefkit.options import option
+from corefkit.source import Limits
 from corefkit_formats.chains import text_order
 from corefkit_formats.offsets import Shift, countings, same_words
 
@@ -48,7 +49,12 @@ def no_such_field(name: str, flag: str, names: Iterable[str]) -> str:
 
 
 def document_of(
-    record: Mapping[str, Any], text_field: str, id_field: str | None, unnamed: str, origin: Origin
+    record: Mapping[str, Any],
+    text_field: str,
+    id_field: str | None,
+    unnamed: str,
+    origin: Origin,
+    limits: Limits,
 ) -> Document:
     """A record's document, which has an `error` if the record is bad."""
     text_key, id_key = find_field(text_field, record), find_field(id_field or "id", record)
@@ -65,7 +71,7 @@ def document_of(
         if not isinstance(text, str):
             raise InputError(f"the field {text_key!r} holds {repr(text)[:40]}, not a string")
         text = whole_characters(text, origin)
-        chains = _chains(text, record.get("clusters"))
+        chains = _chains(text, record.get("clusters"), limits)
     except InputError as error:
         return failed(error.message, id, origin, fields)
     if text_key == "text":
@@ -121,6 +127,11 @@ def id_of(document: Document) -> Any:
     return given if given in (None, "") or str(given) == document.id else document.id
 
 
+def is_pair(value: Any) -> bool:
+    """Whether a JSON value is two whole numbers."""
+    return isinstance(value, list) and [type(item) for item in value] == [int, int]
+
+
 def _values(mention: Mention) -> dict[str, Any]:
     values: dict[str, Any] = {"start": mention.start, "end": mention.end, "text": mention.text}
     for name in ("antecedent", "confidence", "head"):
@@ -146,11 +157,13 @@ def _describes(entities: Any, chains: list[Chain]) -> bool:
     )
 
 
-def _chains(text: str, clusters: Any) -> list[Chain]:
+def _chains(text: str, clusters: Any, limits: Limits) -> list[Chain]:
     if clusters is None:
         return []
     if not isinstance(clusters, list) or not all(isinstance(c, list) for c in clusters):
         raise InputError("'clusters' is not a list of lists of mentions")
+    pairs = (_offsets(item) for cluster in clusters for item in cluster)
+    limits.check_mentions(filter(is_pair, pairs), None)
     errors = []
     for shift in countings(text):
         try:
@@ -175,9 +188,13 @@ def _chain(mentions: list[Mention]) -> Chain:
     )
 
 
+def _offsets(item: Any) -> Any:
+    return [item.get("start"), item.get("end")] if isinstance(item, dict) else item
+
+
 def _mention(text: str, item: Any, shift: Shift) -> Mention:
     def span(pair: Any) -> Span:
-        if not isinstance(pair, list) or [type(offset) for offset in pair] != [int, int]:
+        if not is_pair(pair):
             raise InputError(f"a mention needs a whole 'start' and 'end': {repr(item)[:80]}")
         start, end = map(shift, pair)
         if not 0 <= start <= end <= len(text):
@@ -190,7 +207,7 @@ def _mention(text: str, item: Any, shift: Shift) -> Mention:
         return found
 
     values = item if isinstance(item, dict) else {}
-    start, end = span([item.get("start"), item.get("end")] if isinstance(item, dict) else item)
+    start, end = span(_offsets(item))
     words, quoted = text[start:end], value("text", str)
     if quoted is not None and not same_words(words, _SURROGATE.sub("\ufffd", quoted)):
         raise InputError(f"the text at {start}-{end} is {words[:60]!r}, not {quoted[:60]!r}")

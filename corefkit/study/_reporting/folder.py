@@ -1,8 +1,8 @@
 """The folder of a study's results."""
 
 import json
+import os
 import re
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,9 +10,9 @@ from typing import Any
 
 from attrs import frozen
 
-from corefkit._files.atomic import replacing
+from corefkit._files.atomic import check_file, make_folder, replacing
 from corefkit._plugins.components import build
-from corefkit.errors import OutputError, UsageError, warn
+from corefkit.errors import UsageError, warn
 from corefkit.study._planning.file import ALL
 from corefkit.study._planning.plan import Plan, Run
 from corefkit.study._planning.systems import label
@@ -24,11 +24,11 @@ from corefkit.study._reporting.run_tables import run_tables
 from corefkit.study._reporting.score_tables import score_tables
 from corefkit.study._reporting.summary import Summary
 from corefkit.study._reporting.tables import latex, markdown, spreadsheet
-from corefkit.study._running.cache import make_folder
 from corefkit.study._running.outcomes import Judge, Outcome
 from corefkit.study._running.results import Result
 
-_OWN = ("predictions", "tables", "plots", "results.json", "results.csv", "report.html")
+_FOLDERS = ("predictions", "tables", "plots", "cache")
+_FILES = ("results.json", "results.csv", "report.html")
 _OWN_FILE = re.compile(r"(predictions|tables|plots)/\w[\w.=-]*")
 
 
@@ -52,20 +52,22 @@ class Folder:
         """Check, before the work, that the results can go here."""
         self._path, self._plan = path, plan
         self._written: list[str] = []
+        own = [Path(os.path.realpath(path / name)) for name in (*_FOLDERS, *_FILES)]
         for source in plan.inputs:
-            if any(source.resolve().is_relative_to((path / name).resolve()) for name in _OWN):
+            if any(map(source.resolve().is_relative_to, own)):
                 raise UsageError(
                     f"the results would overwrite the input {source}; use another folder"
                 )
-            if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
+            if source.is_dir() and Path(os.path.realpath(path)).is_relative_to(source.resolve()):
                 raise UsageError(
                     f"the results would be read as part of {source}; use another folder"
                 )
         make_folder(path)
-        try:
-            tempfile.TemporaryFile(dir=path).close()
-        except OSError as error:
-            raise OutputError(f"cannot write: {error.strerror}", path) from error
+        for name in _FOLDERS:
+            if os.path.lexists(path / name):
+                make_folder(path / name)
+        for name in _FILES:
+            check_file(path / name)
 
     def publish(self, results: Sequence[Result], judge: Judge) -> Findings:
         """Write everything."""

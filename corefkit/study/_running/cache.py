@@ -4,9 +4,10 @@ from pathlib import Path
 
 from attrs import frozen
 
+from corefkit._files.atomic import make_folder
 from corefkit._models.model_file import Model
 from corefkit.contracts import State
-from corefkit.errors import ModelError, OutputError, warn
+from corefkit.errors import ModelError, warn
 
 
 @frozen
@@ -37,11 +38,3 @@ class Cache:
 
     def _path(self, kind: str, key: str) -> Path:
         return self.folder / kind / f"{key}.zip"
-
-
-def make_folder(path: Path) -> None:
-    """Make sure that a folder exists."""
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(f"cannot make the folder: {error.strerror}", path) from error

@@ -72,7 +72,7 @@ def test_a_download_that_was_cut_off_resumes(server, files, tmp_path):
 )
 def test_a_part_that_cannot_be_used_is_started_again(server, files, tmp_path, part, resumes):
     (tmp_path / "corpus").mkdir()
-    (tmp_path / "corpus/a.txt.part").write_bytes(part)
+    (tmp_path / "corpus/.a.txt.part").write_bytes(part)
     server.resumes = resumes
     fetch(files, tmp_path)
     assert (tmp_path / "corpus/a.txt").read_bytes() == CONTENT
