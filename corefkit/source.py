@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from corefkit._files.decoding import decode
 from corefkit._files.limits import Limits
@@ -30,29 +30,23 @@ class Source:
     """
 
     def __init__(
-        self, path: Path | None, relative: Path | None, encoding: str | None, limits: Limits
-    ) -> None:
-        self.path = path
-        """None for standard input."""
-        self.name = "<stdin>" if path is None else str(path)
-        """The file as the user named it, for messages."""
-        self.relative = relative or Path("stdin" if path is None else path.name)
-        """Its path below the folder that was read, or else its bare name."""
-        self.limits = limits
-        self._encoding = encoding
-        self._rest: Generator[str] | None = None
-
-    @classmethod
-    def open(
-        cls,
+        self,
         path: str | PathLike[str],
         *,
         relative: Path | None = None,
         encoding: str | None = None,
         limits: Limits | None = None,
-    ) -> Self:
+    ) -> None:
         """The file at `path`, or standard input for `-`."""
-        return cls(None if path == "-" else Path(path), relative, encoding, limits or Limits())
+        self.path = None if path == "-" else Path(path)
+        """None for standard input."""
+        self.name = str(self.path or "<stdin>")
+        """The file as the user named it, for messages."""
+        self.relative = relative or Path(self.path.name if self.path else "stdin")
+        """Its path below the folder that was read, or else its bare name."""
+        self.limits = limits or Limits()
+        self._encoding = encoding
+        self._rest: Generator[str] | None = None
 
     @property
     def filename(self) -> str:
@@ -115,7 +109,10 @@ class Source:
         for name in (filename, f"{filename}.gz"):
             with suppress(OSError, ValueError):  # a name that no file can have
                 if self.path is not None and (path := self.path.with_name(name)).is_file():
-                    return Source(path, self.relative.with_name(name), self._encoding, self.limits)
+                    relative = self.relative.with_name(name)
+                    return Source(
+                        path, relative=relative, encoding=self._encoding, limits=self.limits
+                    )
         return None
 
     def _joined(self, check: Callable[[int, str], None]) -> str:

@@ -11,7 +11,7 @@ from corefkit._plugins.components import build
 from corefkit._plugins.registry import Registry, load_registry
 from corefkit.contracts import Corpus, Selection
 from corefkit.document import Document
-from corefkit.errors import InputError, UsageError, unknown
+from corefkit.errors import InputError, UsageError, unknown, warn
 
 NameOrPath = str | os.PathLike[str]
 
@@ -32,12 +32,14 @@ def read_corpus(
 ) -> Iterator[Document]:
     """The documents of a named corpus, or of a file or folder, lazily and in a fixed order.
 
+    A folder's plain text files, such as its README, have no annotation and are skipped.
     `read_options` are those of `corefkit.read`.
     """
     registry = registry or load_registry()
     named = _named(name_or_path, registry)
     if named is None:
-        return read(name_or_path, registry=registry, **read_options)
+        found = read(name_or_path, registry=registry, **read_options)
+        return _annotated(found) if os.path.isdir(name_or_path) else found  # noqa: PTH112
     name, corpus, selection = named
 
     def read_file(path: Path, format: str) -> Iterator[Document]:
@@ -72,6 +74,14 @@ def is_named(given: NameOrPath, registry: Registry) -> bool:
     if not isinstance(given, str) or os.path.lexists(given):
         return False
     return given in registry.names("corpus") or bool(_NAME.fullmatch(given))
+
+
+def _annotated(documents: Iterator[Document]) -> Iterator[Document]:
+    for document in documents:
+        if document.origin is not None and document.origin.format == "text":
+            warn("skipped: plain text, which has no annotation", document.origin.name)
+        else:
+            yield document
 
 
 def _named(given: NameOrPath, registry: Registry) -> tuple[str, Corpus, Selection] | None:

@@ -50,7 +50,7 @@ def read(
     files = _without_companions(input_files(inputs, include), readers)
 
     def opened(file: InputFile) -> Source:
-        return Source.open(file.path, relative=file.relative, encoding=encoding, limits=limits)
+        return Source(file.path, relative=file.relative, encoding=encoding, limits=limits)
 
     def documents() -> Iterator[Document]:
         # A named format picks its files out of a folder, if it can tell them from the others.

@@ -30,19 +30,31 @@ def write(
     *,
     format: str | None = None,
     options: Mapping[str, Any] | None = None,
-    inputs: Inputs = (),
-    include: Patterns = None,
-    report_layers: bool = False,
     registry: Registry | None = None,
 ) -> None:
     """Write documents as they arrive, to a file, a `FOLDER/`, a stream or standard output.
 
     Without a `format`, the file's extension decides, or else it is `pretty` on a terminal and
     `json` elsewhere. A file is replaced whole or not at all, and never one that the documents
-    come from: given the `inputs` and `include` of `read`, that is checked before any is read.
+    come from. A mention or a field that the format cannot hold is named in a warning.
+    """
+    write_from((), documents, output, format=format, options=options, registry=registry)
 
-    A mention or a field that the format cannot hold is named in a warning. With `report_layers`,
-    so is a whole layer that it has no place for, such as syntax or entity types.
+
+def write_from(
+    inputs: Inputs,
+    documents: Document | Iterable[Document],
+    output: PathName | TextIO | None,
+    *,
+    format: str | None = None,
+    options: Mapping[str, Any] | None = None,
+    include: Patterns = None,
+    report_layers: bool = False,
+    registry: Registry | None = None,
+) -> None:
+    """As `write`, but an output that is among the `inputs` is refused before any of them is read.
+
+    With `report_layers`, a warning names each whole layer that the format has no place for.
     """
     registry = registry or load_registry()
     documents = [documents] if isinstance(documents, Document) else documents

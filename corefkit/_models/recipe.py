@@ -111,7 +111,7 @@ class Recipe:
 def read_recipe(path: Path, registry: Registry) -> Recipe:
     """The recipe in a TOML file."""
     try:
-        return Recipe.of(tomllib.loads(Source.open(path).text()), registry)
+        return Recipe.of(tomllib.loads(Source(path).text()), registry)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"not a TOML recipe: {error}", path) from error
     except CorefkitError as error:

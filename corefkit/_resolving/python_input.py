@@ -7,17 +7,24 @@ from typing import Any
 
 from attrs import evolve
 
+from corefkit._files.limits import Limits
 from corefkit.document import Chain, Document, Mention, Span, Tokens, Turn
-from corefkit.errors import UsageError
+from corefkit.errors import InputError, UsageError
 
 Input = str | Document | Sequence[Sequence[str]]
 Speakers = Sequence[str | None] | Sequence[Sequence[str | None]] | Sequence[tuple[int, int, str]]
 
 
 def document_of(
-    given: Input, speakers: Speakers | None = None, mentions: Iterable[Span] | None = None
+    given: Input,
+    speakers: Speakers | None = None,
+    mentions: Iterable[Span] | None = None,
+    limits: Limits | None = None,
 ) -> Document:
-    """The input as a document. `Resolver.__call__` says what each argument may be."""
+    """The input as a document. `Resolver.__call__` says what each argument may be.
+
+    One that is past a limit has an `error`. A `Document` has met its reader's limits already.
+    """
     if isinstance(given, str | Document):
         document = Document(given) if isinstance(given, str) else given
         if speakers is not None:
@@ -29,6 +36,12 @@ def document_of(
         document = Document(text, tokens=tokens, turns=turns)
         positions = (_span(span, len(tokens), "tokens") for span in mentions or ())
         spans = [(tokens.starts[start], tokens.ends[end - 1]) for start, end in positions]
+    limits = limits or Limits()
+    try:
+        limits.check_characters(0 if isinstance(given, Document) else len(document.text), None)
+        limits.check_mentions(set(spans), None)
+    except InputError as error:
+        return Document("", error=str(error))
     if mentions is None:
         return document
     chains = (Chain((Mention(s, e, document.text[s:e]),)) for s, e in sorted(set(spans)))

@@ -9,6 +9,7 @@ from typing import Any
 
 from attrs import evolve
 
+from corefkit._files.limits import Limits
 from corefkit._files.markup import with_prose
 from corefkit._models.lookup import ModelOrName, find_model
 from corefkit._models.model_file import Model
@@ -61,8 +62,10 @@ class Resolver:
         self.model = model
         self.registry = registry
         self._settings = dict(settings or {})
+        self._changes = dict(self._settings)  # those to the recipe
+        self._limits = Limits.taken_from(self._changes, "reader.")
         self._choices = (min_confidence, singletons)
-        self.pipeline = Pipeline(model, registry, self._settings, *self._choices)
+        self.pipeline = Pipeline(model, registry, self._changes, *self._choices)
 
     def __call__(
         self,
@@ -80,11 +83,12 @@ class Resolver:
         Given `mentions` take the place of those that the model would find. `markup` is `markdown`,
         `html` or `gutenberg`, for a text whose markup the model should not see.
         """
-        document = document_of(text, speakers, None if mentions is None else list(mentions))
+        spans = None if mentions is None else list(mentions)
+        document = document_of(text, speakers, spans, self._limits)
         if document.error:
             raise InputError(document.error)
         if markup is not None:
-            document = with_prose(document, markup)
+            document = with_prose(document, markup, self._limits)
         if mentions is not None and not document.chains:
             return document
         pipeline = self.pipeline if mentions is None else self._on_given_mentions
@@ -102,7 +106,7 @@ class Resolver:
             raise UsageError("pipe takes many texts; call the resolver itself on one")
         batches = map_tasks(
             partial(_resolve_batch, self),
-            batches_of(map(document_of, inputs)),
+            batches_of(document_of(one, limits=self._limits) for one in inputs),
             jobs=jobs,
             scheduler=scheduler,
             registry=self.registry,
@@ -128,7 +132,7 @@ class Resolver:
 
     @cached_property
     def _on_given_mentions(self) -> Pipeline:
-        settings = {**self._settings, "mentions": "given"}
+        settings = {**self._changes, "mentions": "given"}
         return Pipeline(self.model, self.registry, settings, *self._choices)
 
 

@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 
 from corefkit._files import markup as markups
 from corefkit._plugins.components import build
+from corefkit._resolving.python_input import document_of
 from corefkit._resolving.resolver import Resolver, batches_of, load
 from corefkit.contracts import Edit, Rewriter
 from corefkit.document import Document, Prose
@@ -97,11 +98,11 @@ def rewrite(
         raise UsageError(f"rewrite takes a string or a Document, not {type(text).__name__}")
     resolver = resolver or _default_resolver()
     rewriter = rewriter_for(resolver, options)
-    document = Document(text) if isinstance(text, str) else text
+    document = document_of(text, limits=resolver._limits)
     if document.error is not None:
         raise InputError(document.error)
     if markup is not None:
-        document = markups.with_prose(document, markup)
+        document = markups.with_prose(document, markup, resolver._limits)
     (result,) = _rewrite_batch(
         [document if document.chains else resolver(document)], resolver, rewriter
     )

@@ -127,15 +127,20 @@ def _may_name(name: Name, person: _Individual) -> bool:
             return False
     if name.generation and other.generation and name.generation != other.generation:
         return False
-    given = [] if _is_wifes(other) or not other.first else [other.first, *other.middle]
-    by_first = bool(name.first) and any(may_be_one(name.first, word) for word in given)
-    by_last = bool(name.last) and name.last in (other.last, *other.middle)
+    by_last = bool(name.last) and (name.last == other.last or name.last in other.middle)
     if not _is_full(name):
-        is_initial = len(other.first) == 1
-        return by_last or (by_first and not is_initial) or _is_title_and_first(name, person)
+        by_first = len(other.first) != 1 and _may_be_given(name.first, other)
+        return by_last or by_first or _is_title_and_first(name, person)
     if name.middle and other.middle and not may_be_one(name.middle[0], other.middle[0]):
         return name.first in other.middle
-    return by_last and (by_first or name.first == other.first)
+    return by_last and (name.first == other.first or _may_be_given(name.first, other))
+
+
+def _may_be_given(first: str, name: Name) -> bool:
+    """Whether a first name may be one of the given names in another."""
+    if not first or not name.first or _is_wifes(name):
+        return False
+    return any(may_be_one(first, word) for word in (name.first, *name.middle))
 
 
 def _surely_names(name: Name, person: _Individual, lone: Mapping[str, int], couple: bool) -> bool:

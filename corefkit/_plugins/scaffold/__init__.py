@@ -1,13 +1,13 @@
 """The package that `corefkit plugins new` writes."""
 
 import re
-import shutil
 from importlib.metadata import version
 from pathlib import Path
 from string import Template
 
+from corefkit._files.atomic import create_folder
 from corefkit._plugins.registry import Registry
-from corefkit.errors import OutputError, UsageError, unknown
+from corefkit.errors import UsageError, unknown
 
 KINDS = ("reader", "selector", "featurizer", "learner", "strategy")
 
@@ -45,23 +45,10 @@ def scaffold(folder: Path, kind: str, registry: Registry) -> Path:
         code: f"{kind}.py",
         Path("tests", f"test_{module}.py"): "test.py",
     }
-    _write(folder, {path: _filled(template, values) for path, template in templates.items()})
+    create_folder(folder, {path: _filled(name, values) for path, name in templates.items()})
     return folder / code
 
 
 def _filled(template: str, values: dict[str, str]) -> str:
     text = (_TEMPLATES / f"{template}.template").read_text(encoding="utf-8")
     return Template(text).substitute(values)
-
-
-def _write(folder: Path, files: dict[Path, str]) -> None:
-    """Fill a new or empty folder. After a fault, nothing of the package is left."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise OutputError("already exists, and is not overwritten", folder)
-    try:
-        for path, text in files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_text(text, encoding="utf-8")
-    except OSError as error:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise OutputError(f"cannot write: {error.strerror}", folder) from error

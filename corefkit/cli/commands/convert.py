@@ -35,7 +35,7 @@ def convert(
 ) -> None:
     """Write documents and their chains in another format."""
     from corefkit._files.reading import read
-    from corefkit._files.writing import write
+    from corefkit._files.writing import write_from
 
     settings = settings_of(assignments)
     for path in settings.recipe:
@@ -52,12 +52,12 @@ def convert(
         options=settings.reader,
         registry=registry,
     )
-    write(
+    write_from(
+        inputs,
         documents,
         output,
         format=to,
         options=settings.writer,
-        inputs=inputs,
         include=include,
         report_layers=True,
         registry=registry,

@@ -78,7 +78,7 @@ def resolve(
 
     A record that fails is reported and keeps its place. The rest go on, and the exit status is 1.
     """
-    from corefkit._files.writing import write
+    from corefkit._files.writing import write_from
     from corefkit._resolving.resolver import load
     from corefkit._rewriting.output import for_writing, rewritten_format
     from corefkit._rewriting.rewrite import rewrite_all, rewriter_for
@@ -135,12 +135,12 @@ def resolve(
     ]
     with closing(resolver.pipe(documents, jobs, scheduler)) as results:
         done = reported(results)
-        write(
+        write_from(
+            [*paths, *used],
             for_writing(rewrite_all(done, resolver, rewriter), to) if rewrite and to else done,
             output,
             format=to,
             options=settings.writer,
-            inputs=[*paths, *used],
             include=include,
             registry=registry,
         )

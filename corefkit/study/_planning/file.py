@@ -126,7 +126,7 @@ class StudyFile:
 def read_study_file(path: Path) -> StudyFile:
     """The file's top level, checked."""
     try:
-        values = tomllib.loads(Source.open(path).text())
+        values = tomllib.loads(Source(path).text())
     except (ValueError, RecursionError) as error:
         raise InputError(f"not a TOML study file: {error}", path) from error
     return structured(StudyFile, values)

@@ -44,7 +44,7 @@ def repeats(subject: Subject) -> None:
     """One reader gives the same documents each time that it reads a file."""
     reader = subject.build()
     for path in subject.derive(_files):
-        first, second = (list(reader.read(Source.open(path))) for _ in range(2))
+        first, second = (list(reader.read(Source(path))) for _ in range(2))
         require(first == second, f"{path.name} gives other documents the second time")
 
 
@@ -126,21 +126,21 @@ def _saved(folder: Path, texts: dict[str, str]) -> list[Path]:
 def _altered(subject: Subject, path: Path, change: Callable[[str], str]) -> Path:
     """A changed copy of a file, beside copies of the files that are read along with it."""
     along = getattr(subject.build(), "companions", lambda _: ())(path)
-    sources = [Source.open(other) for other in along if other.is_file()]
+    sources = [Source(other) for other in along if other.is_file()]
     texts = {source.filename: source.record() for source in sources}
-    source = Source.open(path)
+    source = Source(path)
     _saved(subject.folder / "altered", {**texts, source.filename: change(source.record())})
     return subject.folder / "altered" / source.filename
 
 
 def _sureness(subject: Subject, path: Path) -> float:
-    return float(subject.build().recognises(Source.open(path)))
+    return float(subject.build().recognises(Source(path)))
 
 
 def _read(subject: Subject, path: Path) -> list[Document]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", CorefkitWarning)
-        return list(subject.build().read(Source.open(path)))
+        return list(subject.build().read(Source(path)))
 
 
 def _gist(document: Document) -> tuple[list[str], list[list[list[str]]]]:

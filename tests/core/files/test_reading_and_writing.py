@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from corefkit._files.reading import read
-from corefkit._files.writing import write
+from corefkit._files.writing import write, write_from
 from corefkit.document import Document
 from corefkit.errors import CorefkitWarning, InputError, OutputError, UsageError
 
@@ -94,7 +94,7 @@ def test_bad_outputs_are_found_before_the_work(folder, tmp_path):
     (tmp_path / "link.txt").symlink_to(folder / "a.txt")
     for output in (folder / "a.txt", tmp_path / "link.txt"):
         with pytest.raises(OutputError, match="is an input"):
-            write(never(), output, inputs=folder)
+            write_from(folder, never(), output)
     for output in (tmp_path / "no/out.jsonl", f"{folder}/a.txt/out/"):
         with pytest.raises(OutputError, match="cannot write"):
             write(never(), output)

@@ -14,7 +14,7 @@ TEXT = "Zoë said “no”.\r\nShe left.\rFine\u2028too\n"
 def source(tmp_path):
     def call(content, name="a.txt", **options):
         (tmp_path / name).write_bytes(content)
-        return Source.open(tmp_path / name, **options)
+        return Source(tmp_path / name, **options)
 
     return call
 
@@ -79,7 +79,7 @@ def test_a_pipe_is_read_as_it_arrives(monkeypatch):
     with os.fdopen(reading) as stdin, os.fdopen(writing, "wb", buffering=0) as producer:
         monkeypatch.setattr(sys, "stdin", stdin)
         producer.write(b"one\n")
-        source = Source.open("-")
+        source = Source("-")
         assert source.head == "one\n"
         lines = source.lines()
         assert next(lines) == "one\n"
