@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import zip_longest
 from typing import Self
 
 import numpy as np
@@ -49,11 +50,7 @@ class Schema:
     @classmethod
     def load(cls, state: State) -> Self:
         """The schema that `state` saved."""
-
-        def feature(name: str, values: list[str] | None, counts: list[int]) -> Feature:
-            return Feature(name, None if values is None else tuple(values), tuple(counts))
-
-        return cls(tuple(tuple(feature(*row) for row in part) for part in state["parts"]))
+        return cls(tuple(tuple(_loaded(*row) for row in part) for part in state["parts"]))
 
     def state(self) -> State:
         """The schema as plain data."""
@@ -69,9 +66,15 @@ class Schema:
     ) -> Table:
         """The table of these instances. `known` keeps encoded columns from call to call."""
         known = {} if known is None else known
+        if len(parts) != len(self.parts):
+            raise ModelError("the model learned from another kind of instance than it is given")
         blocks = []
         for number, (part, features) in enumerate(zip(parts, self.parts, strict=True)):
-            values = next((v for columns, v in known.values() if columns is part.columns), None)
+            same = [other for other, (columns, _) in known.items() if columns is part.columns]
+            if number not in same:
+                _check_fit(part, features)
+            alike = (n for n in same if n == number or _coded_alike(self.parts[n], features))
+            values = next((known[n][1] for n in alike), None)
             if values is None:
                 values = self._values(part, features)
             known[number] = (part.columns, values)
@@ -82,9 +85,6 @@ class Schema:
         return Table(tuple(blocks))
 
     def _values(self, part: Part, features: tuple[Feature, ...]) -> Floats:
-        names = [name for key, column in part.columns.items() for name in _names(key, column)]
-        if [name + part.suffix for name in names] != [feature.name for feature in features]:
-            raise ModelError("the featurizers no longer give the columns that the model learned")
         values = np.empty((len(features), _length(part.columns) + 1), dtype=np.float32)
         values[:, -1] = np.nan  # the row that the index -1 stands for
         at = 0
@@ -106,6 +106,34 @@ class Schema:
             for part in self.parts
             for feature in part
         }
+
+
+def _loaded(name: str, categories: list[str] | None, counts: list[int]) -> Feature:
+    feature = Feature(name, None if categories is None else tuple(categories), tuple(counts))
+    values = feature.categories or ()
+    typed = {*map(type, (name, *values))} == {str} and {*map(type, counts)} <= {int}
+    if not typed or not len(values) == len(set(values)) == len(counts):
+        raise ModelError(f"the model's column {name!r:.80} is damaged")
+    return feature
+
+
+def _check_fit(part: Part, features: tuple[Feature, ...]) -> None:
+    given = [
+        (name + part.suffix, isinstance(column, Categories))
+        for key, column in part.columns.items()
+        for name in _names(key, column)
+    ]
+    learned = [(feature.name, feature.categories is not None) for feature in features]
+    if given != learned:
+        pair = next(pair for pair in zip_longest(learned, given) if pair[0] != pair[1])
+        raise ModelError(
+            "the featurizers no longer give the columns that the model learned, "
+            f"from {(pair[0] or pair[1])[0]!r} on"
+        )
+
+
+def _coded_alike(one: tuple[Feature, ...], other: tuple[Feature, ...]) -> bool:
+    return [feature.categories for feature in one] == [feature.categories for feature in other]
 
 
 def _features(part: Part, used: Ints) -> list[Feature]:

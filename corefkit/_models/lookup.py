@@ -2,9 +2,11 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
-from corefkit._models.model_file import Model
-from corefkit._plugins.components import build
+from corefkit._models.archive import LIMIT_SETTING
+from corefkit._models.model_file import MAX_UNPACKED, Model
+from corefkit._plugins.components import build, checked
 from corefkit._plugins.registry import Registry
 from corefkit._plugins.survey import survey
 from corefkit.errors import ModelError, UsageError, unknown
@@ -12,13 +14,19 @@ from corefkit.errors import ModelError, UsageError, unknown
 ModelOrName = Model | str | os.PathLike[str]
 
 
-def find_model(model: ModelOrName | None, strategy: str | None, registry: Registry) -> Model:
-    """The model asked for; else the strategy's ready model; else the most accurate ready one."""
+def find_model(
+    model: ModelOrName | None, strategy: str | None, registry: Registry, max_unpacked: Any = None
+) -> Model:
+    """The model asked for; else the strategy's ready model; else the most accurate ready one.
+
+    `max_unpacked` is the value of the setting that limits a model's size, if it was given.
+    """
+    limit = MAX_UNPACKED if max_unpacked is None else checked(max_unpacked, int, LIMIT_SETTING)
     if strategy is not None:
         registry.find("strategy", strategy)
     if model is None:
-        return Model.open(_ready(strategy or _default(registry), registry))
-    found = model if isinstance(model, Model) else Model.open(_path(model, registry))
+        return Model.open(_ready(strategy or _default(registry), registry), limit)
+    found = model if isinstance(model, Model) else Model.open(_path(model, registry), limit)
     if strategy is not None and (own := found.recipe["strategy"]["name"]) != strategy:
         named = "" if isinstance(model, Model) else f" {os.fspath(model)}"
         raise UsageError(f"the model{named} has the strategy {own}, not {strategy}")
@@ -27,7 +35,7 @@ def find_model(model: ModelOrName | None, strategy: str | None, registry: Regist
 
 def _path(model: str | os.PathLike[str], registry: Registry) -> Path:
     path = Path(model)
-    if not isinstance(model, str) or path.is_file():
+    if not isinstance(model, str) or os.path.isfile(model):  # noqa: PTH113, a name may be too long
         return path
     if model in registry.names("model"):
         return _ready(model, registry)

@@ -1,30 +1,54 @@
-"""The `.corefkit` file: a zip of JSON and NumPy arrays. Loading one runs no code from it.
+"""A model as plain data, and its `.corefkit` file."""
 
-manifest.json     the format's version, the recipe, and how the model was made
-states.json       what each stage learned; {"$array": NAME} stands for the member NAME
-arrays/N.npy
-checksums.json    the SHA-256 of every other member
-"""
-
-import hashlib
-import io
-import json
-import zipfile
-import zlib
+import typing
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO, NotRequired, Self, TypedDict
 
-import numpy as np
 from attrs import field, frozen
 
 from corefkit._files.atomic import replacing
+from corefkit._files.plain_data import conforms, too_deep
+from corefkit._models.archive import read_archive, write_archive
 from corefkit.contracts import State
-from corefkit.errors import ModelError, PluginError
+from corefkit.errors import ModelError
 
-FORMAT = 1
-_MAX_UNPACKED_BYTES = 2 << 30
+MAX_UNPACKED = 2**30
+_STATES = frozenset({"detector", "selector", "strategy", "learner", "calibration"})
+
+
+class _Named(TypedDict):
+    name: str
+
+
+class _Recipe(TypedDict):
+    """The part of a recipe that is read even when its plugins are not installed."""
+
+    learner: _Named
+    strategy: _Named
+
+
+class _Component(_Named):
+    kind: str
+    plugin: str
+    distribution: str | None
+
+
+class _Manifest(TypedDict):
+    """A later release may add keys, which this one passes over."""
+
+    recipe: _Recipe
+    seed: int
+    corpora: list[_Named]
+    documents: int
+    instances: dict[str, int]
+    reduction: bool
+    features: list[str]
+    annotator: NotRequired[str | None]
+    components: list[_Component]
+    versions: dict[str, str]
+    dev: dict[str, Any] | None
 
 
 @frozen(eq=False)
@@ -41,27 +65,12 @@ class Model:
         return recipe
 
     @classmethod
-    def open(cls, path: str | PathLike[str]) -> Self:
+    def open(cls, path: str | PathLike[str], max_unpacked: int = MAX_UNPACKED) -> Self:
         """Read a model file, and check that it is whole."""
-        try:
-            with zipfile.ZipFile(path) as archive:
-                if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-                    raise ModelError("unpacks to more than the limit of 2 GB for a model", path)
-                members = {name: archive.read(name) for name in archive.namelist()}
-            manifest = json.loads(members["manifest.json"])
-            if manifest["format"] > FORMAT:
-                raise ModelError(
-                    f"has model format {manifest['format']}, and this corefkit reads up to "
-                    f"{FORMAT}; upgrade corefkit",
-                    path,
-                )
-            if json.loads(members.pop("checksums.json")) != _checksums(members):
-                raise ModelError("was altered or damaged: its checksums do not match", path)
-            return cls(manifest, _unpacked(members))
-        except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-            raise ModelError(f"cannot read the model: {error.strerror}", path) from error
-        except _DAMAGE as error:
-            raise ModelError("is not a corefkit model, or is damaged", path) from error
+        manifest, states = read_archive(path, max_unpacked)
+        if fault := _fault_of(manifest, states):
+            raise ModelError(f"is not a corefkit model, or is damaged: {fault}", path)
+        return cls(manifest, states)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model file, whole or not at all."""
@@ -70,63 +79,16 @@ class Model:
 
     def write(self, stream: BinaryIO) -> None:
         """Write the model file to a stream. One model always gives the same bytes."""
-        manifest = json.dumps({"format": FORMAT, **self.manifest}, indent=1)
-        members = {"manifest.json": manifest.encode(), **_packed(self.states)}
-        members["checksums.json"] = json.dumps(_checksums(members), indent=1).encode()
-        with zipfile.ZipFile(stream, "w") as archive:
-            for name, content in members.items():
-                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+        write_archive(stream, self.manifest, self.states)
 
 
-def as_stored(states: Mapping[str, State]) -> dict[str, State]:
-    """The states exactly as a model file would give them back."""
-    return _unpacked(_packed(states))
-
-
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    KeyError,
-    MemoryError,
-    OSError,
-    RuntimeError,  # an encrypted member, an unknown compression, or JSON nested too deeply
-    TypeError,
-    ValueError,
-)
-
-
-def _packed(states: Mapping[str, State]) -> dict[str, bytes]:
-    members: dict[str, bytes] = {}
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, np.generic):
-            return value.item()
-        if isinstance(value, Mapping):
-            return dict(value)
-        if not isinstance(value, np.ndarray) or value.dtype.hasobject:
-            raise PluginError(
-                f"a component's state holds a {type(value).__name__}; "
-                "only JSON values and arrays of numbers can be stored"
-            )
-        buffer = io.BytesIO()
-        np.save(buffer, value, allow_pickle=False)
-        name = f"arrays/{len(members)}.npy"
-        members[name] = buffer.getvalue()
-        return {"$array": name}
-
-    text = json.dumps(states, default=plain, separators=(",", ":"))
-    return {"states.json": text.encode(), **members}
-
-
-def _unpacked(members: Mapping[str, bytes]) -> dict[str, State]:
-    def revived(value: dict[str, Any]) -> Any:
-        if value.keys() != {"$array"}:
-            return value
-        return np.load(io.BytesIO(members[value["$array"]]), allow_pickle=False)
-
-    return dict(json.loads(members["states.json"], object_hook=revived))
-
-
-def _checksums(members: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: hashlib.sha256(content).hexdigest() for name, content in members.items()}
+def _fault_of(manifest: dict[str, Any], states: dict[str, State]) -> str | None:
+    if too_deep(manifest):
+        return "its manifest nests too deeply"
+    for key, annotation in typing.get_type_hints(_Manifest).items():
+        missing = key not in manifest and key in _Manifest.__required_keys__
+        if missing or not conforms(manifest.get(key), annotation):
+            return f"its manifest has no valid {key!r}"
+    if "learner" not in states or not _STATES.issuperset(states):
+        return "its states are not those of a model"
+    return None

@@ -37,7 +37,9 @@ def misfit(model: Model, cause: str) -> ModelError:
     packages = {needed["distribution"] for needed in model.manifest.get("components", ())}
     made = ", ".join(f"{name} {found}" for name, found in versions.items() if name in packages)
     origin = f"; it was made with {made}" if made else ""
-    return ModelError(f"the model does not fit the installed components: {cause}{origin}")
+    return ModelError(
+        f"the model is damaged, or does not fit the installed components: {cause}{origin}"
+    )
 
 
 def identity_of(annotator: Annotator) -> str | None:

@@ -1,6 +1,5 @@
 """Recipes: the component for each stage, with its options."""
 
-import tomllib
 import typing
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,10 +8,10 @@ from typing import Any, Literal
 import attrs
 from attrs import evolve, frozen
 
+from corefkit._files.plain_data import read_toml
 from corefkit._plugins.components import FullSpec, build, change, checked, complete, named_in
 from corefkit._plugins.registry import Entry, Registry
-from corefkit.errors import CorefkitError, InputError, UsageError, unknown
-from corefkit.source import Source
+from corefkit.errors import CorefkitError, UsageError, unknown
 
 STAGES = {
     "annotator": "annotator",
@@ -111,8 +110,6 @@ class Recipe:
 def read_recipe(path: Path, registry: Registry) -> Recipe:
     """The recipe in a TOML file."""
     try:
-        return Recipe.of(tomllib.loads(Source(path).text()), registry)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"not a TOML recipe: {error}", path) from error
+        return Recipe.of(read_toml(path, "recipe"), registry)
     except CorefkitError as error:
         raise type(error)(error.message, error.path or path, error.line) from error

@@ -33,14 +33,14 @@ def report(model: Model) -> Iterator[str]:
     if dev := dev_scores(model):
         yield "Dev scores"
         yield _line("F1", dev)
-        yield _line("signature", manifest["dev"]["signature"])
+        yield _line("signature", manifest["dev"].get("signature"))
 
 
 def dev_scores(model: Model) -> str:
     """Each metric's F1 on the dev data, or nothing if there was none."""
     scores = model.manifest["dev"] or {}
-    f1 = {key: one["f1"] for key, one in scores.items() if isinstance(one, Mapping) and "f1" in one}
-    return _listed(f1, "{key} {value:.2f}")
+    f1 = {key: one.get("f1") for key, one in scores.items() if isinstance(one, Mapping)}
+    return _listed({k: v for k, v in f1.items() if isinstance(v, float)}, "{key} {value:.2f}")
 
 
 def learned_by(model: Model, registry: Registry) -> str:
@@ -56,10 +56,10 @@ def learned_by(model: Model, registry: Registry) -> str:
 
 def _settings(path: str, value: Any) -> Iterator[str]:
     """A part of a recipe, by the paths that `--set` takes."""
-    if isinstance(value, Mapping) and "name" in value:
+    if _is_component(value):
         yield _line(path, value["name"])
         yield from _options(path, value)
-    elif value and isinstance(value, list) and all(isinstance(one, Mapping) for one in value):
+    elif value and isinstance(value, list) and all(map(_is_component, value)):
         yield _line(path, ",".join(one["name"] for one in value))
         for one in value:
             yield from _options(f"{path}.{one['name']}", one)
@@ -67,6 +67,10 @@ def _settings(path: str, value: Any) -> Iterator[str]:
         yield _line(
             path, value if isinstance(value, str) else json.dumps(value).replace("null", "none")
         )
+
+
+def _is_component(value: Any) -> bool:
+    return isinstance(value, Mapping) and isinstance(value.get("name"), str)
 
 
 def _options(path: str, spec: Mapping[str, Any]) -> Iterator[str]:

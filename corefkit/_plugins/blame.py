@@ -4,15 +4,17 @@ Code that finds a breach has only an object, which may be something that the com
 returned. Its name and its plugin are filled in further up, where the registry is known.
 """
 
+import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
+from corefkit._plugins.offers import cause_of
 from corefkit._plugins.registry import Registry
 from corefkit.contracts import State
-from corefkit.errors import PluginError
+from corefkit.errors import CorefkitError, PluginError
 
 _PLAIN = (str, int, float, type(None), np.generic, np.ndarray)
 
@@ -47,6 +49,33 @@ def storable(kind: str, component: object, state: State) -> State:
     return state
 
 
+def raised_in(error: BaseException, registry: Registry) -> str | None:
+    """The component, or else the plugin, whose code was the last to run before an exception."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)][::-1]
+    components = {entry.component: entry for entry in registry.entries}
+    packages = {_package(entry.component.__module__): entry for entry in registry.entries}
+    running = [components.get(type(frame.f_locals.get("self"))) for frame in frames]
+    for frame, own in zip(frames, running, strict=True):
+        if last := own or packages.get(_package(frame.f_globals.get("__name__", ""))):
+            entry = next((e for e in running if e and e.plugin == last.plugin), None)
+            role = f"{entry.kind} {entry.name} of" if entry else "plugin"
+            return f"the {role} {last.owner}"
+    return None
+
+
+@contextmanager
+def naming_the_plugin(registry: Registry) -> Iterator[None]:
+    """An ordinary exception from a plugin's code becomes an error that names the plugin."""
+    try:
+        yield
+    except (CorefkitError, MemoryError):
+        raise
+    except Exception as error:
+        if not (culprit := raised_in(error, registry)):
+            raise
+        raise PluginError(f"unexpected {cause_of(error)}, in {culprit}") from error
+
+
 @contextmanager
 def blaming(registry: Registry, recipe: Mapping[str, Any]) -> Iterator[None]:
     """A breach within the block is reported under the component's name, with its plugin."""
@@ -60,3 +89,7 @@ def blaming(registry: Registry, recipe: Mapping[str, Any]) -> Iterator[None]:
             raise
         culprit = f"the {error.kind} {suspects[0].name} of {suspects[0].owner}"
         raise PluginError(f"{culprit} {error.fault}") from error
+
+
+def _package(module: str) -> str:
+    return module.partition(".")[0]

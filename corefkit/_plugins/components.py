@@ -1,6 +1,7 @@
 """From a component's spec to the component: checking options, changing them, and building."""
 
-import tomllib
+import math
+import types
 import typing
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from corefkit._files.plain_data import parse_toml
 from corefkit._plugins.registry import Registry
 from corefkit.errors import UsageError, unknown
 from corefkit.options import Spec
@@ -18,18 +20,22 @@ if TYPE_CHECKING:
 FullSpec = dict[str, Any]
 """A spec with every option spelt out, so that a later change of a default cannot alter it."""
 
+_LISTS = (tuple, list, Sequence)
+
 
 def complete(registry: Registry, kind: str, spec: Any) -> FullSpec:
     """The spec, checked, with its defaults filled in."""
     given = {"name": spec} if isinstance(spec, str) else spec
     if not isinstance(given, Mapping) or not isinstance(given.get("name"), str):
-        raise UsageError(f"a {kind} is a name, or a table with a name and options, not {spec!r}")
+        raise UsageError(
+            f"a {kind} is a name, or a table with a name and options, not {spec!r:.80}"
+        )
     name = given["name"]
     component = registry.find(kind, name).component
     options = options_of(component)
     for key in sorted(given.keys() - options.keys() - {"name", "version"}):
         raise unknown(f"option of the {kind} {name}:", key, options)
-    full, types = {"name": name}, typing.get_type_hints(component)
+    full, hints = {"name": name}, typing.get_type_hints(component)
     for key, option in options.items():
         value = given[key] if key in given else default_of(option)
         if value is attrs.NOTHING:
@@ -37,7 +43,7 @@ def complete(registry: Registry, kind: str, spec: Any) -> FullSpec:
         if "kind" in option.metadata:
             full[key] = _complete_nested(registry, option, value)
         else:
-            full[key] = checked(value, types[key], f"{name}'s {key}")
+            full[key] = checked(value, hints[key], f"{name}'s {key}")
     offered = options["version"].metadata.get("versions") if "version" in options else (1,)
     if offered and (version := full.get("version", given.get("version", 1))) not in offered:
         there = " and ".join(map(str, offered))
@@ -122,9 +128,11 @@ def default_of(option: "attrs.Attribute[Any]") -> Any:
 
 def checked(value: Any, annotation: Any, what: str) -> Any:
     """The value as the annotated type. A string, as the command line gives, is read as TOML."""
-    is_list = typing.get_origin(annotation) in (tuple, list, Sequence)
+    is_union = typing.get_origin(annotation) in (types.UnionType, typing.Union)
+    allowed = typing.get_args(annotation) if is_union else (annotation,)
+    lists = all(typing.get_origin(one) in _LISTS or one is type(None) for one in allowed)
     for reading in _readings(value):
-        if is_list and isinstance(reading, str):  # which would pass for a list of letters
+        if lists and isinstance(reading, str | Mapping):  # its letters or keys would pass for items
             continue
         try:
             return _converter().structure(reading, annotation)
@@ -132,7 +140,8 @@ def checked(value: Any, annotation: Any, what: str) -> Any:
             continue
     choices = typing.get_args(annotation) if typing.get_origin(annotation) is typing.Literal else ()
     plain_name = annotation.__name__ if type(annotation) is type else str(annotation)
-    raise UsageError(f"{what} takes {' or '.join(map(str, choices)) or plain_name}, not {value!r}")
+    wanted = " or ".join(map(str, choices)) or plain_name
+    raise UsageError(f"{what} takes {wanted}, not {value!r:.80}")
 
 
 @cache
@@ -152,18 +161,22 @@ def _readings(value: Any) -> Iterator[Any]:
     if isinstance(value, str):
         for toml in (value, f"[{value}]"):
             try:
-                yield tomllib.loads(f"value = {toml}")["value"]
-            except tomllib.TOMLDecodeError:
+                [reading] = parse_toml(f"value = {toml}").values()
+            except ValueError:
                 continue
+            yield reading
         yield _listed(value)
 
 
 def _strictly(value: Any, wanted: type) -> Any:
-    if type(value) is wanted:
-        return value
+    """The value, with no conversion but from int to float. A number must be one that JSON holds."""
     if wanted is float and type(value) is int:
-        return float(value)
-    raise TypeError(value)
+        value = float(value)
+    if type(value) is not wanted:
+        raise TypeError(value)
+    if (wanted is float and not math.isfinite(value)) or (wanted is int and abs(value) > 2**53):
+        raise ValueError(value)
+    return value
 
 
 def _complete_nested(registry: Registry, option: "attrs.Attribute[Any]", value: Any) -> Any:

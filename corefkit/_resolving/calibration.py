@@ -5,6 +5,7 @@ import numpy as np
 from corefkit._resolving.linking import Links
 from corefkit.arrays import Floats, Ints
 from corefkit.contracts import State
+from corefkit.errors import ModelError
 from corefkit.gold import Gold
 from corefkit.mentions import Form, Mentions
 
@@ -31,9 +32,19 @@ def confidence(mentions: Mentions, links: Links, state: State | None) -> Floats:
     if state is None:
         return links.support[:, 0].clip(0, 1)
     signs = _signs(mentions, links, np.arange(len(mentions)))
+    if not _is_sound(state, signs.shape[1]):
+        raise ModelError("the model's calibration is damaged")
     odds = (signs * state["weights"]).sum(axis=1) + state["bias"]
     chance: Floats = 1 / (1 + np.exp(-odds))
     return chance
+
+
+def _is_sound(state: State, signs: int) -> bool:
+    match state:
+        case {"weights": np.ndarray() as weights, "bias": float(bias)}:
+            fits = weights.shape == (signs,) and weights.dtype.kind == "f"
+            return fits and bool((np.abs(np.append(weights, bias)) < 1e6).all())
+    return False
 
 
 def _signs(mentions: Mentions, links: Links, anaphors: Ints) -> Floats:

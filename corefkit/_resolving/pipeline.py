@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from corefkit._models.model_file import Model
-from corefkit._models.needs import recipe_of
-from corefkit._plugins.blame import blaming
+from corefkit._models.needs import misfit, recipe_of
+from corefkit._models.recipe import Recipe
+from corefkit._plugins.blame import blaming, naming_the_plugin
 from corefkit._plugins.components import build
+from corefkit._plugins.offers import cause_of
 from corefkit._plugins.registry import Registry
 from corefkit._resolving import stages
 from corefkit._resolving.calibration import confidence
@@ -17,15 +19,25 @@ from corefkit._resolving.chains import chains_of
 from corefkit._resolving.fair_input import fair_input, resolved
 from corefkit._resolving.linking import Links, link
 from corefkit.candidates import Candidates, Verdict
-from corefkit.contracts import Annotator, Describer, Detector, LearningDetector, Selector, Strategy
+from corefkit.contracts import (
+    Annotator,
+    Describer,
+    Detector,
+    Learning,
+    LearningDetector,
+    Selector,
+    Strategy,
+)
 from corefkit.document import Document
-from corefkit.errors import ModelError, UsageError, warn
+from corefkit.errors import UsageError, warn
 from corefkit.learning import Fitted
 from corefkit.mentions import Mentions
 from corefkit.words import Words
 
 _SLOW_ROWS = 2e9
 """Some ten minutes' work for the fastest learner."""
+_MANY_CANDIDATES = 100
+"""A selector that gives no anaphor more is taken to be bounded."""
 
 
 class Pipeline:
@@ -47,23 +59,20 @@ class Pipeline:
         self._min_confidence = min_confidence
         self._singletons = singletons
         self._calibration = model.states.get("calibration")
-
-        def loaded(kind: str) -> Any:
-            component = build(registry, kind, getattr(recipe, kind))
-            return component.load(model.states[kind]) if kind in model.states else component
-
         try:
-            self.annotator: Annotator = loaded("annotator")
-            self.detector: Detector = loaded("detector")
-            self.describer: Describer = loaded("describer")
-            self.selector: Selector = loaded("selector")
-            self.strategy: Strategy = loaded("strategy")
-            featurizers = [build(registry, "featurizer", spec) for spec in recipe.features]
-            learner = build(registry, "learner", recipe.learner)
-            with self._blaming():
-                self.fitted = Fitted.load(learner, featurizers, model.states["learner"])
-        except (KeyError, IndexError, TypeError, ValueError) as error:
-            raise ModelError(f"the model does not fit its recipe: {error!r}") from error
+            recipe.check(registry)
+        except UsageError as error:
+            if settings:
+                raise
+            raise misfit(model, error.message) from error
+        stage = partial(_loaded, model, recipe, registry)
+        with self._blaming():
+            self.annotator: Annotator = stage("annotator")
+            self.detector: Detector = stage("detector")
+            self.describer: Describer = stage("describer")
+            self.selector: Selector = stage("selector")
+            self.strategy: Strategy = stage("strategy")
+            self.fitted: Fitted = stage("learner")
         untrained = isinstance(self.detector, LearningDetector) and "detector" not in model.states
         if untrained and recipe.mentions == "predicted":
             raise UsageError(
@@ -100,10 +109,12 @@ class Pipeline:
 
     def verdicts(self, mentions: Mentions) -> Iterator[tuple[Candidates, Verdict]]:
         """Featurize, score and decide, block by block."""
-        self._warn_if_slow(mentions)
-        predictor = self.fitted.on(mentions)
+        predictor, estimated = self.fitted.on(mentions), False
         with self._blaming():
             for block in self.candidates(mentions):
+                if not estimated and block.sizes.max() > _MANY_CANDIDATES:
+                    self._warn_if_slow(mentions)
+                    estimated = True
                 yield block, stages.decide(self.strategy, block, partial(predictor.predict, block))
 
     def links(self, mentions: Mentions) -> Links:
@@ -127,8 +138,7 @@ class Pipeline:
         ]
 
     def _warn_if_slow(self, mentions: Mentions) -> None:
-        work = getattr(self.strategy, "work", None)
-        if work is None or (np.arange(len(mentions)) - mentions.earliest).max(initial=0) < 1000:
+        if (work := getattr(self.strategy, "work", None)) is None:
             return
         sample = np.linspace(0, len(mentions) - 1, 100).astype(np.int64)
         sizes = stages.select(self.selector, mentions, sample, None).sizes
@@ -138,3 +148,20 @@ class Pipeline:
                 f"{rows / 1e9:,.0f} billion instances for this text, which may take hours; "
                 "split the text, or use a model with bounded candidates, as the default one has"
             )
+
+
+def _loaded(model: Model, recipe: Recipe, registry: Registry, kind: str) -> Any:
+    """A stage, with what it learned. One that has taken up learning since gets an empty state."""
+    component = build(registry, kind, getattr(recipe, kind))
+    state = model.states.get(kind)
+    with naming_the_plugin(registry):
+        try:
+            if kind == "learner":
+                featurizers = [build(registry, "featurizer", spec) for spec in recipe.features]
+                return Fitted.load(component, featurizers, state or {})
+            learns = kind in ("selector", "strategy") and isinstance(component, Learning)
+            return component.load(state or {}) if learns or state is not None else component
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            name = getattr(recipe, kind)["name"]
+            fault = f"the {kind} {name} cannot load what it learned ({cause_of(error)})"
+            raise misfit(model, fault) from error

@@ -12,11 +12,12 @@ from attrs import evolve, frozen
 
 from corefkit import progress
 from corefkit._files.atomic import replacing
-from corefkit._models.model_file import Model, as_stored
+from corefkit._models.archive import as_stored
+from corefkit._models.model_file import Model
 from corefkit._models.needs import identity_of
 from corefkit._models.recipe import Recipe
 from corefkit._parallel import map_tasks
-from corefkit._plugins.blame import blaming, storable
+from corefkit._plugins.blame import blaming, naming_the_plugin, storable
 from corefkit._plugins.components import build
 from corefkit._plugins.registry import Registry
 from corefkit._resolving import stages
@@ -66,7 +67,7 @@ def fit(
     if not any(d.judgements or any(len(c.mentions) > 1 for c in d.chains) for d in documents):
         raise ModelError("the training data has no chains: no two of its mentions corefer")
     recipe = with_guidelines(recipe, documents)
-    with ExitStack() as stack, blaming(registry, recipe.asdict()):
+    with ExitStack() as stack, naming_the_plugin(registry), blaming(registry, recipe.asdict()):
         stream = stack.enter_context(replacing(instances)) if instances else None
         words = annotate(documents, recipe, registry, jobs)
         prepared = fit_selector(fit_mentions(documents, words, recipe, registry), recipe, registry)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from attrs import field, frozen
 
-from corefkit._models.model_file import as_stored
+from corefkit._models.archive import as_stored
 from corefkit._plugins.components import FullSpec, build
 from corefkit._plugins.registry import Entry, Registry
 from corefkit.contracts import State

@@ -38,7 +38,7 @@ def parts(state: State, key: str) -> list[State]:
 def floats(state: State, key: str, *shape: int | None) -> Floats:
     """An array of finite numbers. `None` in the shape stands for any length."""
     array = _array(state, key, shape)
-    require(array.dtype.kind == "f" and np.isfinite(array).all(), key)
+    require(array.dtype.kind == "f" and array.itemsize <= 8 and np.isfinite(array).all(), key)
     return array
 
 

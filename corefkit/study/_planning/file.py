@@ -1,8 +1,6 @@
 """The study file: its keys, and the checks that need nothing but the file."""
 
 import re
-import tomllib
-import types
 import typing
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,12 +10,11 @@ from typing import Any, Self, TypeVar
 import attrs
 from attrs import field, frozen
 
-from corefkit.errors import CorefkitError, InputError, UsageError, unknown
-from corefkit.source import Source
+from corefkit._files.plain_data import conforms, described, read_toml
+from corefkit.errors import CorefkitError, UsageError, unknown
 
 _T = TypeVar("_T")
 _RANGE = re.compile(r"(?:([1-9][0-9]{0,8})-)?([1-9][0-9]{0,8})")
-_NOUNS = {str: "a string", int: "a whole number", dict: "a table", list: "a list"}
 
 
 @frozen(order=True)
@@ -125,11 +122,7 @@ class StudyFile:
 
 def read_study_file(path: Path) -> StudyFile:
     """The file's top level, checked."""
-    try:
-        values = tomllib.loads(Source(path).text())
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not a TOML study file: {error}", path) from error
-    return structured(StudyFile, values)
+    return structured(StudyFile, read_toml(path, "study file"))
 
 
 def structured(kind: type[_T], table: Mapping[str, Any]) -> _T:
@@ -138,8 +131,8 @@ def structured(kind: type[_T], table: Mapping[str, Any]) -> _T:
     for key, value in table.items():
         if key not in annotations:
             raise unknown("key", key, annotations)
-        if not _conforms(value, annotations[key]):
-            raise UsageError(f"{key} takes {_described(annotations[key])}, not {value!r:.80}")
+        if not conforms(value, annotations[key]):
+            raise UsageError(f"{key} takes {described(annotations[key])}, not {value!r:.80}")
     for known in attrs.fields(kind):  # type: ignore[arg-type]
         if known.default is attrs.NOTHING and known.name not in table:
             raise UsageError(f"the key {known.name!r} is missing")
@@ -167,22 +160,3 @@ def within(place: str) -> Iterator[None]:
         if error.path is not None:
             raise
         raise type(error)(f"{place}: {error.message}") from error
-
-
-def _conforms(value: Any, annotation: Any) -> bool:
-    origin, inner = typing.get_origin(annotation), typing.get_args(annotation)
-    if origin is types.UnionType:
-        return any(_conforms(value, choice) for choice in inner)
-    if origin is None:
-        return annotation is Any or type(value) is annotation
-    items = value.values() if isinstance(value, dict) else value
-    return type(value) is origin and all(_conforms(item, inner[-1]) for item in items)
-
-
-def _described(annotation: Any) -> str:
-    origin, inner = typing.get_origin(annotation), typing.get_args(annotation)
-    if origin is types.UnionType:
-        return " or ".join(_described(choice) for choice in inner if choice is not type(None))
-    if origin is None or inner[-1] is Any:
-        return _NOUNS[origin or annotation]
-    return f"{_NOUNS[origin]} (each item {_described(inner[-1])})"

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from attrs import frozen
 
-from corefkit._files.atomic import make_folder
-from corefkit._models.model_file import Model
+from corefkit._files.atomic import make_folder, replacing
+from corefkit._models.archive import read_archive, write_archive
 from corefkit.contracts import State
 from corefkit.errors import ModelError, warn
 
@@ -22,19 +22,20 @@ class Cache:
         if not path.is_file():
             return None
         try:
-            entry = Model.open(path)
+            manifest, states = read_archive(path)
         except ModelError:
-            entry = None
-        if entry is None or entry.manifest.get("key") != key or kind not in entry.states:
+            manifest, states = {}, {}
+        if manifest.get("key") != key or kind not in states:
             warn("this entry of the cache is damaged, and its work is done again", path)
             return None
-        return entry.states[kind]
+        return states[kind]
 
     def put(self, kind: str, key: str, state: State) -> None:
         """Store an entry, whole or not at all."""
         path = self._path(kind, key)
         make_folder(path.parent)
-        Model({"key": key}, {kind: state}).save(path)
+        with replacing(path) as stream:
+            write_archive(stream, {"key": key}, {kind: state})
 
     def _path(self, kind: str, key: str) -> Path:
         return self.folder / kind / f"{key}.zip"

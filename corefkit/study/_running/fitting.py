@@ -8,7 +8,8 @@ import numpy as np
 from attrs import evolve
 
 from corefkit._features.schema import Schema
-from corefkit._models.model_file import Model, as_stored
+from corefkit._models.archive import as_stored
+from corefkit._models.model_file import Model
 from corefkit._plugins.blame import blaming, storable
 from corefkit._plugins.components import build
 from corefkit._resolving import stages

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import field, frozen
 
-from corefkit._models.model_file import as_stored
+from corefkit._models.archive import as_stored
 from corefkit._models.recipe import Recipe
 from corefkit._plugins.blame import blaming
 from corefkit._plugins.components import build

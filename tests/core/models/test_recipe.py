@@ -53,6 +53,13 @@ def test_a_dotted_path_reaches_nested_components_and_those_in_lists(recipe, regi
         ({"lerner": "c5"}, "did you mean 'learner'"),
         ({"learner": "none"}, "needs a learner"),
         ({"folds": 1}, "at least 2"),
+        ({"strategy.new_bias": "nan"}, "new_bias takes float"),
+        ({"strategy.false_link": "1e999"}, "false_link takes float"),
+        ({"learner.trees": "9" * 30}, "trees takes int"),
+        ({"learner.trees": "9" * 5000}, "trees takes int"),
+        ({"learner.trees": "5\nleaves = 3"}, "trees takes int"),
+        ({"selector.learner.widths": "[" * 5000}, "widths takes"),
+        ({"selector.learner.widths": {}}, "widths takes"),
     ],
 )
 def test_a_bad_setting_is_named_with_what_would_do(recipe, registry, settings, message):
@@ -87,6 +94,13 @@ def test_a_broken_recipe_file_is_named_with_its_line(tmp_path, registry):
         read_recipe(path, registry)
 
 
+def test_a_recipe_that_nests_without_end_is_refused(tmp_path, registry):
+    for text in ("a = " + "[" * 5000, "learner" + ".learners" * 500 + " = 1"):
+        (path := tmp_path / "r.toml").write_text(text)
+        with pytest.raises(InputError, match="nests more than 64 levels"):
+            read_recipe(path, registry)
+
+
 def test_every_example_recipe_is_sound(examples, registry):
     paths = sorted((examples / "recipes").glob("*.toml"))
     strategies = {read_recipe(path, registry).strategy["name"] for path in paths}
@@ -98,6 +112,7 @@ def test_every_example_recipe_is_sound(examples, registry):
     [
         ("64,32", tuple[int, ...], (64, 32)),
         ("ab, cd", tuple[str, ...], ("ab", "cd")),
+        ("ab", tuple[str, ...] | None, ("ab",)),
         ("none", float | None, None),
         ("0.5", float | None, 0.5),
         ("00", str, "00"),

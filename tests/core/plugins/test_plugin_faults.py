@@ -262,3 +262,15 @@ def test_each_stage_is_blamed_by_its_own_name(toy, examples):
         registry = toy.registry.with_component(kind, "culprit", component)
         with pytest.raises(PluginError, match=f"^the {kind} culprit of .*{fault}"):
             corefkit.train(corpus, toy.recipe, settings={kind: "culprit"}, registry=registry)(TEXT)
+
+
+def test_an_ordinary_exception_in_training_names_the_innermost_component(toy, examples):
+    corpus = examples / "tiny" / "dev.conllu"
+    wrong = spoilt(load_plugin_file(toy.plugin).Learner, "fit", lambda state: state["nothing"])
+    registry = toy.registry.with_component("learner", "culprit", wrong)
+    settings = {"learner": {"name": "average", "learners": ["culprit"]}}
+    with pytest.raises(
+        PluginError, match="KeyError: 'nothing', in the learner culprit of "
+    ) as error:
+        corefkit.train(corpus, toy.recipe, settings=settings, registry=registry)
+    assert isinstance(error.value.__cause__, KeyError)

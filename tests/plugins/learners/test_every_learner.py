@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from corefkit._models.model_file import as_stored
+from corefkit._models.archive import as_stored
 from corefkit._plugins.components import build
 from corefkit.arrays import row_softmax
 from corefkit.errors import ModelError, UsageError

@@ -12,6 +12,7 @@ import toy_plugin
 from corefkit.errors import CorefkitWarning, ModelError, UsageError
 from corefkit.options import nested, option, versions
 from corefkit_spacy import annotator
+from corefkit_strategies.single_candidate import ClosestFirst
 
 TEXT = "Maria met Tom. She thanked him."
 
@@ -101,6 +102,20 @@ def test_an_option_added_later_has_its_former_value_at_any_depth(toy, trained):
     assert (inner.width, inner.depth) == (1, 4)
     with pytest.raises(ModelError, match=r"does not fit the installed.*learner toy: 'depth'"):
         corefkit.load(trained(after), registry=before)
+
+
+def test_a_strategy_that_has_taken_up_learning_is_given_an_empty_state(toy, trained):
+    @frozen
+    class Learned(ClosestFirst):
+        def fit(self, mentions, gold, seed):
+            return {"threshold": 0.9}
+
+        def load(self, state):
+            return ClosestFirst(threshold=state.get("threshold", 0.5))
+
+    before = toy.registry.with_component("strategy", "mine", ClosestFirst)
+    after = before.with_component("strategy", "mine", Learned)
+    assert chains(trained(before, strategy="mine"), after) == [["Maria", "She"], ["Tom", "him"]]
 
 
 def test_a_model_warns_when_its_annotator_is_another(toy, trained):
