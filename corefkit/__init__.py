@@ -12,13 +12,15 @@ from corefkit.errors import CorefkitError, CorefkitWarning
 from corefkit.hookspecs import hookimpl
 
 if TYPE_CHECKING:
-    from corefkit._evaluation import evaluate
+    from corefkit._evaluation import Evaluation, evaluate
     from corefkit._explaining.explain import explain
+    from corefkit._files.corpora import read_corpus
     from corefkit._files.reading import read
     from corefkit._files.writing import write
-    from corefkit._plugins.registry import load_registry
+    from corefkit._plugins.registry import Registry, load_registry
     from corefkit._resolving.resolver import Resolver, load
     from corefkit._rewriting.rewrite import rewrite
+    from corefkit._rewriting.rewritten import Rewritten
     from corefkit._training.train import train
     from corefkit.scoring import score
 
@@ -27,14 +29,18 @@ __all__ = [
     "CorefkitError",
     "CorefkitWarning",
     "Document",
+    "Evaluation",
     "Mention",
+    "Registry",
     "Resolver",
+    "Rewritten",
     "evaluate",
     "explain",
     "hookimpl",
     "load",
     "load_registry",
     "read",
+    "read_corpus",
     "rewrite",
     "score",
     "train",
@@ -42,12 +48,16 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Evaluation": "_evaluation",
+    "Registry": "_plugins.registry",
     "Resolver": "_resolving.resolver",
+    "Rewritten": "_rewriting.rewritten",
     "evaluate": "_evaluation",
     "explain": "_explaining.explain",
     "load": "_resolving.resolver",
     "load_registry": "_plugins.registry",
     "read": "_files.reading",
+    "read_corpus": "_files.corpora",
     "rewrite": "_rewriting.rewrite",
     "score": "scoring",
     "train": "_training.train",

@@ -3,17 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from attrs import asdict, evolve, field, frozen
 
 from corefkit import progress
-from corefkit._models.lookup import ModelOrName
-from corefkit._plugins.registry import Registry
+from corefkit._resolving.fair_input import detected_mentions
 from corefkit._resolving.pipeline import Pipeline
-from corefkit._resolving.resolver import load
-from corefkit.document import Document, Mention
+from corefkit._resolving.resolver import Resolver, ResolverOrModel, resolver_of
+from corefkit.document import Document
 from corefkit.errors import InputError, UsageError
-from corefkit.mentions import Mentions
 from corefkit.scoring._analysis import Search, mistakes_of
 from corefkit.scoring._comparison import Rules
 from corefkit.scoring._confidence import ConfidentLinks, confident_links
@@ -35,9 +32,9 @@ class Evaluation:
     """None unless `errors` asked for them."""
     responses: tuple[Document, ...] = field(repr=False)
 
-    def asdict(self, per_document: bool = False, by_genre: bool = False) -> dict[str, Any]:
+    def asdict(self, *, per_document: bool = False, by_genre: bool = False) -> dict[str, Any]:
         """What `--json` prints."""
-        result = self.scores.asdict(per_document)
+        result = self.scores.asdict(per_document=per_document)
         if self.confidence:
             result["confidence"] = [asdict(links) for links in self.confidence]
         if by_genre:
@@ -49,11 +46,8 @@ class Evaluation:
 
 def evaluate(
     corpus: Documents,
-    model: ModelOrName | None = None,
+    resolver: "ResolverOrModel | None" = None,
     *,
-    strategy: str | None = None,
-    settings: Mapping[str, Any] | None = None,
-    min_confidence: float = 0.0,
     singletons: str = "drop",
     match: str = "exact",
     task: str = "coreference",
@@ -61,30 +55,16 @@ def evaluate(
     errors: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
-    registry: Registry | None = None,
 ) -> Evaluation:
-    """Resolve a corpus and score the result, with the options of `load` and of `score`.
+    """Resolve a corpus with a resolver or a model, and score the result as `score` does.
 
     With `raw`, the model gets no tokens, sentences or speakers. `errors` adds the mistakes.
     """
     rules = Rules(singletons, match, task)
-    settings = dict(settings or {})
-    if task == "pronouns" and settings.setdefault("mentions", "given") != "given":
-        raise UsageError("--task pronouns works on given mentions; leave out --mentions predicted")
-    if raw and settings.setdefault("syntax", "predicted") != "predicted":
-        raise UsageError("--raw starts from the text alone; leave out --syntax given")
-    key = key_of(corpus)
+    resolver = _suited(resolver_of(resolver), rules, raw)
+    key = key_of(corpus, resolver._registry)
     if not any(document.chains or document.judgements for document in key):
         raise InputError("the corpus has no chains to score against", place_of(key[0])[0])
-
-    resolver = load(
-        model,
-        strategy=strategy,
-        settings=settings,
-        min_confidence=min_confidence,
-        singletons=singletons == "keep",
-        registry=registry,
-    )
     inputs = [_raw(document) for document in key] if raw else key
     responses = []
     with progress.step("Resolving", len(inputs)) as advance:
@@ -95,12 +75,12 @@ def evaluate(
             advance(1)
 
     comparisons = compare_documents(key, responses, rules)
-    recipe = resolver.pipeline.recipe
+    recipe = resolver._pipeline.recipe
     shown = [f"mentions:{recipe.mentions}", f"syntax:{recipe.syntax}"]
     shown += ["input:raw"] if raw else []
-    shown += [f"min-confidence:{min_confidence}"] if min_confidence else []
+    shown += [f"min-confidence:{resolver._min_confidence}"] if resolver._min_confidence else []
     scores = scores_of(comparisons, rules, *shown)
-    searches = _searches(resolver.pipeline, inputs)
+    searches = _searches(resolver._pipeline, inputs)
     return Evaluation(
         scores,
         _by_genre(key, scores),
@@ -108,6 +88,16 @@ def evaluate(
         mistakes_of(comparisons, rules, searches) if errors else None,
         tuple(responses),
     )
+
+
+def _suited(resolver: Resolver, rules: Rules, raw: bool) -> Resolver:
+    """The resolver with the settings that this kind of evaluation needs."""
+    settings = dict(resolver._settings)
+    if rules.task == "pronouns" and settings.setdefault("mentions", "given") != "given":
+        raise UsageError("--task pronouns works on given mentions; leave out --mentions predicted")
+    if raw and settings.setdefault("syntax", "predicted") != "predicted":
+        raise UsageError("--raw starts from the text alone; leave out --syntax given")
+    return resolver._changed(settings, rules.singletons == "keep")
 
 
 def _raw(document: Document) -> Document:
@@ -131,15 +121,3 @@ def _searches(pipeline: Pipeline, documents: Sequence[Document]) -> Iterator[Sea
             pairs = ((block.anaphor, block.candidate) for block in pipeline.candidates(table))
             yield Search(list(detected_mentions(table, document)), pairs)
             advance(1)
-
-
-def detected_mentions(table: Mentions, document: Document) -> Iterator[Mention]:
-    """The rows of one document, at the offsets of its own text."""
-    words = table.words
-    spans = np.array([table.start, table.end, words.start[table.head], words.end[table.head]])
-    if prose := document.prose:
-        spans[0::2] = np.asarray(prose.starts)[spans[0::2]]
-        spans[1::2] = np.asarray(prose.ends)[spans[1::2] - 1]
-    for start, end, *head in spans.T.tolist():
-        inside = max(head[0], start), min(head[1], end)
-        yield Mention(start, end, document.text[start:end], head=inside)

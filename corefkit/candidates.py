@@ -93,7 +93,7 @@ class Sets:
     """[instances]: positions among the pairs, or -1 for "no antecedent"."""
 
     @classmethod
-    def of(cls, candidates: Candidates, new: bool) -> Self:
+    def of(cls, candidates: Candidates, *, new: bool) -> Self:
         """Every pair; with `new`, a "no antecedent" row comes first in each set."""
         pairs, offsets = ranges(candidates.offsets[:-1] - new, candidates.offsets[1:])
         if new:

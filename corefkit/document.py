@@ -107,6 +107,10 @@ class Prose:
         first = bisect_right(self.ends, start)
         return first, max(first, bisect_left(self.starts, end))
 
+    def outward(self, start: int, end: int) -> Span:
+        """Where a stretch of the prose, which is not empty, lies in the document's text."""
+        return self.starts[start], self.ends[end - 1]
+
 
 @frozen
 class Origin:

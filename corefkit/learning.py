@@ -7,15 +7,15 @@ import numpy as np
 from attrs import frozen
 
 from corefkit._features.layout import Layout
-from corefkit._features.schema import Part, Schema
-from corefkit._plugins.blame import breach, storable
-from corefkit.arrays import Floats, Ints, runs
-from corefkit.candidates import Candidates, Examples, Instances, Sets
+from corefkit._features.schema import Schema
+from corefkit._features.tabulating import fit_classifier, fit_table, table_of, tabulate
+from corefkit._plugins.blame import breach
+from corefkit.arrays import Floats, Ints
+from corefkit.candidates import Candidates, Examples, Instances
 from corefkit.columns import Columns
 from corefkit.contracts import Classifier, Featurizer, Learner, RankingLearner, State
-from corefkit.errors import ModelError
 from corefkit.mentions import Mentions
-from corefkit.table import Groups, Table
+from corefkit.table import Table
 
 
 def fit_examples(
@@ -40,30 +40,8 @@ def fit_singles(
     seed: int,
 ) -> State:
     """Learn to classify single mentions by the featurizers' `anaphor` columns."""
-    schema, table = _tabulated(Layout(featurizers, mentions).singles(rows))
-    return _classifier(learner, schema, table, labels, classes, seed)
-
-
-def tabulate(
-    featurizers: Sequence[Featurizer], candidates: Candidates, instances: Instances
-) -> tuple[Schema, Table]:
-    """The training table of some instances."""
-    return _tabulated(Layout(featurizers, candidates.mentions).parts(candidates, instances))
-
-
-def fit_table(
-    learner: Learner, schema: Schema, table: Table, examples: Examples, seed: int
-) -> State:
-    """Learn from the examples' table. A learner with no ranker learns to classify their rows."""
-    if not isinstance(examples.instances, Sets) or not isinstance(learner, RankingLearner):
-        state = _classifier(learner, schema, table, examples.labels, examples.classes, seed)
-        return {**state, "kind": "reduced"} if isinstance(examples.instances, Sets) else state
-    _require_two(examples.labels, examples.classes)
-    correct = examples.labels > 0
-    costs = np.where(correct, 1.0, 1.0 if examples.costs is None else examples.costs)
-    groups = Groups(runs(examples.instances.owner), correct, costs)
-    learned = storable("learner", learner, learner.fit_ranker(table, groups, seed))
-    return {"kind": "ranker", "schema": schema.state(), "learned": learned}
+    schema, table = table_of(Layout(featurizers, mentions).singles(rows))
+    return fit_classifier(learner, schema, table, labels, classes, seed)
 
 
 @frozen(eq=False)
@@ -72,7 +50,7 @@ class Fitted:
 
     learner: Learner
     featurizers: Sequence[Featurizer]
-    schema: Schema
+    _schema: Schema
     state: State
     model: Any
     """The learner's classifier or ranker."""
@@ -128,7 +106,7 @@ class Predictor:
 
     def table(self, candidates: Candidates, instances: Instances) -> Table:
         """The rows that the learner sees for these instances."""
-        return self._fitted.schema.encode(self._layout.parts(candidates, instances), self._encoded)
+        return self._fitted._schema.encode(self._layout.parts(candidates, instances), self._encoded)
 
     def predict(self, candidates: Candidates, instances: Instances) -> Floats:
         """[instances, classes] probabilities, or [instances] scores for candidate sets."""
@@ -136,41 +114,5 @@ class Predictor:
 
     def predict_singles(self, rows: Ints) -> Floats:
         """[rows, classes]: probabilities, from a state that `fit_singles` made."""
-        table = self._fitted.schema.encode(self._layout.singles(rows), self._encoded)
+        table = self._fitted._schema.encode(self._layout.singles(rows), self._encoded)
         return self._fitted.predict(table)
-
-
-def _tabulated(parts: Sequence[Part]) -> tuple[Schema, Table]:
-    schema = Schema.fit(parts)
-    return schema, schema.encode(parts)
-
-
-def _classifier(
-    learner: Learner,
-    schema: Schema,
-    table: Table,
-    labels: Ints,
-    classes: tuple[str, ...],
-    seed: int,
-) -> State:
-    seen = _require_two(labels, classes)
-    learned = learner.fit(table, np.searchsorted(seen, labels), seed)
-    return {
-        "kind": "classifier",
-        "schema": schema.state(),
-        "classes": list(classes),
-        "seen": seen.tolist(),
-        "learned": storable("learner", learner, learned),
-    }
-
-
-def _require_two(labels: Ints, classes: tuple[str, ...]) -> Ints:
-    seen = np.unique(labels).astype(np.int64)
-    if not len(seen):
-        raise ModelError("the training data gives no instances")
-    if len(seen) == 1:
-        raise ModelError(
-            f"the training data gives only one class of instance, {classes[seen[0]]!r}; "
-            f"a learner needs at least two of {', '.join(classes)}"
-        )
-    return seen

@@ -10,7 +10,7 @@ from corefkit._explaining.replay import Replay
 from corefkit._resolving.calibration import confidence
 from corefkit._resolving.linking import link
 from corefkit._resolving.pipeline import Pipeline
-from corefkit._resolving.resolver import Resolver, load
+from corefkit._resolving.resolver import Resolver, ResolverOrModel, resolver_of
 from corefkit.arrays import Array
 from corefkit.candidates import Candidates, Verdict
 from corefkit.document import Document
@@ -22,7 +22,7 @@ from corefkit.mentions import Form, Gender, Mentions, Number
 def explain(
     text: str | Document | Iterable[Document],
     mention: str,
-    resolver: Resolver | None = None,
+    resolver: "ResolverOrModel | None" = None,
     *,
     top: int = 8,
 ) -> Explanation:
@@ -35,8 +35,8 @@ def explain(
         raise UsageError(f"top must be at least 1, not {top}")
     given = Document(text) if isinstance(text, str) else text
     document, span = find_words([given] if isinstance(given, Document) else given, mention)
-    resolver = resolver or load()
-    pipeline = resolver.pipeline
+    resolver = resolver_of(resolver)
+    pipeline = resolver._pipeline
     mentions = pipeline.mentions([document])
     row = find_row(mentions, span)
     if row is not None:
@@ -55,7 +55,7 @@ def _watched(
     row: int,
     top: int,
 ) -> Explanation:
-    pipeline = resolver.pipeline
+    pipeline = resolver._pipeline
     own: list[tuple[Candidates, Verdict]] = []
     links = link(mentions, _keeping(pipeline, mentions, row, own), pipeline.recipe.consistent)
     antecedent = int(links.antecedent[row])
@@ -88,7 +88,7 @@ def _watched(
         )
     if antecedent < 0:
         return evolve(found, outcome=f"Unresolved: {_why_not(found)}.")
-    chance = confidence(mentions, links, resolver.model.states.get("calibration"))[row]
+    chance = confidence(mentions, links, resolver._model.states.get("calibration"))[row]
     words = _placed(document, int(mentions.start[antecedent]), int(mentions.end[antecedent]))[2]
     outcome = f'Linked to "{words}" with confidence {chance:.2f}{_detour(found)}.'
     return evolve(found, outcome=outcome, confidence=float(chance.round(4)))
@@ -139,7 +139,7 @@ def _placed(document: Document, start: int, end: int) -> tuple[int, int, str]:
     """A span of what the stages saw: its offsets in the document, and its words on one line."""
     if (prose := document.prose) is None:
         return start, end, " ".join(document.text[start:end].split())
-    return prose.starts[start], prose.ends[end - 1], " ".join(prose.text[start:end].split())
+    return *prose.outward(start, end), " ".join(prose.text[start:end].split())
 
 
 def _description(mentions: Mentions, row: int) -> dict[str, str]:

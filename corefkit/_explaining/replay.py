@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from corefkit._features.tabulating import classes_seen
 from corefkit._resolving.pipeline import Pipeline
 from corefkit.arrays import Floats, Ints
 from corefkit.candidates import Candidates, Instances, Pairs, Sets, Twins
@@ -63,8 +64,7 @@ class Replay:
 
     def _worded(self, reason: str) -> str:
         """A learner knows a class by its number: its "class 2" is the strategy's "class 00"."""
-        state = self._pipeline.fitted.state
-        names = {str(n): state["classes"][label] for n, label in enumerate(state.get("seen", ()))}
+        names = {str(n): name for n, name in enumerate(classes_seen(self._pipeline.fitted.state))}
         return re.sub(r"(?<=^class )\d+\b", lambda found: names.get(found[0], found[0]), reason)
 
     def _result(self, first: int, second: int, probabilities: Floats) -> str:

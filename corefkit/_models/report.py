@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from corefkit._features.tabulating import classes_seen
 from corefkit._models.model_file import Model
 from corefkit._plugins.registry import Registry
 from corefkit._resolving.pipeline import Pipeline
@@ -49,7 +50,7 @@ def learned_by(model: Model, registry: Registry) -> str:
     if not hasattr(fitted.model, "describe"):
         name = model.recipe["learner"]["name"]
         raise UsageError(f"the learner {name} cannot describe what it learned")
-    names = [fitted.state["classes"][label] for label in fitted.state.get("seen", ())]
+    names = classes_seen(fitted.state)
     legend = ", ".join(f"class {number} is {name!r}" for number, name in enumerate(names))
     return "\n".join(filter(None, [legend, fitted.model.describe()]))
 

@@ -7,12 +7,25 @@ import attrs
 
 from corefkit._plugins.components import default_of, options_of
 from corefkit._plugins.registry import Registry
+from corefkit.errors import PluginError, unknown, warn
 from corefkit.hookspecs import HOOKS
 
 
-def catalogue(registry: Registry) -> list[dict[str, Any]]:
-    """One JSON object for each component, in the order of the stages."""
+def catalogue(registry: Registry, kind: str | None = None) -> list[dict[str, Any]]:
+    """One JSON object for each component, or each of one kind, in the order of the stages.
+
+    A name that two plugins claim is warned of.
+    """
     kinds = list(HOOKS)
+    if kind is not None and kind not in kinds:
+        raise unknown("kind", kind, kinds)
+    entries = [entry for entry in registry.entries if kind in (None, entry.kind)]
+    entries.sort(key=lambda entry: (kinds.index(entry.kind), entry.name))
+    for claim in dict.fromkeys((entry.kind, entry.name) for entry in entries):
+        try:
+            registry.find(*claim)
+        except PluginError as clash:
+            warn(str(clash))
     return [
         {
             "kind": entry.kind,
@@ -21,7 +34,7 @@ def catalogue(registry: Registry) -> list[dict[str, Any]]:
             "summary": entry.summary,
             "options": {name: _described(one) for name, one in options_of(entry.component).items()},
         }
-        for entry in sorted(registry.entries, key=lambda e: (kinds.index(e.kind), e.name))
+        for entry in entries
     ]
 
 

@@ -1,12 +1,14 @@
 """What the stages may see of a document, and carrying their results back to it."""
 
-from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 
+import numpy as np
 from attrs import evolve
 
 from corefkit._models.recipe import Recipe
-from corefkit.document import Chain, Document, Mention, Prose, Span, Tokens, Turn
+from corefkit.document import Chain, Document, Mention, Prose, Tokens, Turn
 from corefkit.errors import InputError
+from corefkit.mentions import Mentions
 
 
 def fair_input(document: Document, recipe: Recipe, guidelines: str | None) -> Document:
@@ -18,7 +20,7 @@ def fair_input(document: Document, recipe: Recipe, guidelines: str | None) -> Do
         raise lacking(document, "UD trees", "--syntax")
     if prose := document.prose:
         turns = [
-            Turn(*_inward(prose, turn.start, turn.end), turn.speaker, turn.addressee)
+            Turn(*prose.inward(turn.start, turn.end), turn.speaker, turn.addressee)
             for turn in document.turns
         ]
         return Document(prose.text, turns=tuple(turns), guidelines=guidelines)
@@ -38,7 +40,7 @@ def answers(document: Document) -> Document:
         return document
 
     def moved(mention: Mention) -> Mention:
-        return Mention(*_inward(prose, mention.start, mention.end), mention.text)
+        return Mention(*prose.inward(mention.start, mention.end), mention.text)
 
     chains = [Chain(tuple(map(moved, chain.mentions))) for chain in document.chains]
     return Document(prose.text, chains=tuple(chains))
@@ -50,14 +52,25 @@ def resolved(document: Document, seen: Document, chains: list[Chain], given: boo
     if prose := document.prose:
         chains = [_outward_chain(prose, chain, document.text) for chain in chains]
         if tokens:
-            starts = tuple(prose.starts[start] for start in tokens.starts)
-            ends = tuple(prose.ends[end - 1] for end in tokens.ends)
+            starts, ends = zip(*map(prose.outward, tokens.starts, tokens.ends), strict=True)
             tokens = Tokens(starts, ends, tokens.sentences)
     if given:
         chains = _as_given(chains, document)
     if document.syntax is None:
         document = evolve(document, tokens=tokens, syntax=seen.syntax)
     return evolve(document, chains=tuple(chains), judgements=(), guidelines=seen.guidelines)
+
+
+def detected_mentions(table: Mentions, document: Document) -> Iterator[Mention]:
+    """The rows of one document's mention table, at the offsets of its own text."""
+    words = table.words
+    spans = np.array([table.start, table.end, words.start[table.head], words.end[table.head]])
+    if prose := document.prose:
+        spans[0::2] = np.asarray(prose.starts)[spans[0::2]]
+        spans[1::2] = np.asarray(prose.ends)[spans[1::2] - 1]
+    for start, end, *head in spans.T.tolist():
+        inside = max(head[0], start), min(head[1], end)
+        yield Mention(start, end, document.text[start:end], head=inside)
 
 
 def lacking(document: Document, layer: str, flag: str) -> InputError:
@@ -68,17 +81,10 @@ def lacking(document: Document, layer: str, flag: str) -> InputError:
     return InputError(message, origin.name, origin.line) if origin else InputError(message)
 
 
-def _inward(prose: Prose, start: int, end: int) -> Span:
-    return bisect_right(prose.ends, start), bisect_left(prose.starts, end)
-
-
 def _outward_chain(prose: Prose, chain: Chain, text: str) -> Chain:
-    def outward(start: int, end: int) -> Span:
-        return prose.starts[start], prose.ends[end - 1]
-
     def moved(mention: Mention) -> Mention:
-        start, end = outward(mention.start, mention.end)
-        head = mention.head and outward(*mention.head)
+        start, end = prose.outward(mention.start, mention.end)
+        head = mention.head and prose.outward(*mention.head)
         return evolve(mention, start=start, end=end, text=text[start:end], head=head)
 
     return evolve(chain, mentions=tuple(map(moved, chain.mentions)))

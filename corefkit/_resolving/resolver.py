@@ -2,49 +2,52 @@
 
 import logging
 import os
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
-from functools import cached_property, partial
-from typing import Any
+from copy import deepcopy
+from functools import cache, cached_property, partial
+from typing import Any, TypeAlias
 
 from attrs import evolve
 
 from corefkit._files.limits import Limits
 from corefkit._files.markup import with_prose
-from corefkit._models.lookup import ModelOrName, find_model
+from corefkit._models.lookup import find_model
 from corefkit._models.model_file import Model
 from corefkit._models.needs import warn_of_another
 from corefkit._parallel import map_tasks
 from corefkit._plugins.registry import Registry, load_registry
+from corefkit._resolving.batches import batches_of
 from corefkit._resolving.pipeline import Pipeline
 from corefkit._resolving.python_input import Input, Speakers, document_of
 from corefkit.document import Document, Span
-from corefkit.errors import CorefkitError, InputError, UsageError
+from corefkit.errors import CorefkitError, InputError, UsageError, unknown
 
-_CHARACTERS_A_BATCH = 100_000  # about 20,000 tokens
-_DOCUMENTS_A_BATCH = 500
+ResolverOrModel: TypeAlias = "Resolver | str | os.PathLike[str]"
 
 
 def load(
-    model: ModelOrName | None = None,
+    model: "ResolverOrModel | None" = None,
     *,
     strategy: str | None = None,
     settings: Mapping[str, Any] | None = None,
     min_confidence: float = 0.0,
-    singletons: bool = False,
+    singletons: str = "drop",
     registry: Registry | None = None,
 ) -> "Resolver":
-    """A resolver for a model file or a ready model's name.
+    """A resolver for a model file, a ready model's name, or the model of another resolver.
 
     With no model, it takes the ready model of `strategy`, or else the most accurate one.
     `settings` maps dotted paths to values, as `--set` does. Links less likely than
-    `min_confidence` are left out, and `singletons` keeps the chains of one mention.
+    `min_confidence` are left out, and `singletons="keep"` keeps the chains of one mention.
     """
-    registry = registry or load_registry()
-    found = find_model(model, strategy, registry)
-    resolver = Resolver(found, registry, settings, min_confidence, singletons)
-    if resolver.pipeline.recipe.syntax == "predicted":
-        warn_of_another(resolver.pipeline.annotator, found)
+    if singletons not in ("keep", "drop"):
+        raise unknown("treatment of singletons", str(singletons), ("keep", "drop"))
+    registry = registry or (model._registry if isinstance(model, Resolver) else load_registry())
+    found = find_model(model._model if isinstance(model, Resolver) else model, strategy, registry)
+    resolver = Resolver(found, registry, settings, min_confidence, singletons == "keep")
+    if resolver._pipeline.recipe.syntax == "predicted":
+        warn_of_another(resolver._pipeline.annotator, found)
     return resolver
 
 
@@ -59,13 +62,13 @@ class Resolver:
         min_confidence: float = 0.0,
         singletons: bool = False,
     ) -> None:
-        self.model = model
-        self.registry = registry
+        self._model = model
+        self._registry = registry
         self._settings = dict(settings or {})
-        self._changes = dict(self._settings)  # those to the recipe
-        self._limits = Limits.taken_from(self._changes, "reader.")
-        self._choices = (min_confidence, singletons)
-        self.pipeline = Pipeline(model, registry, self._changes, *self._choices)
+        self._min_confidence, self._singletons = min_confidence, singletons
+        changes = dict(self._settings)  # those to the recipe
+        self._limits = Limits.taken_from(changes, "reader.")
+        self._pipeline = Pipeline(model, registry, changes, min_confidence, singletons)
 
     def __call__(
         self,
@@ -91,11 +94,11 @@ class Resolver:
             document = with_prose(document, markup, self._limits)
         if mentions is not None and not document.chains:
             return document
-        pipeline = self.pipeline if mentions is None else self._on_given_mentions
+        pipeline = self._pipeline if mentions is None else self._on_given_mentions
         return pipeline.resolve([document])[0]
 
     def pipe(
-        self, inputs: Iterable[Input], jobs: int = 1, scheduler: str | None = None
+        self, inputs: Iterable[Input], *, jobs: int = 1, scheduler: str | None = None
     ) -> Generator[Document, None, None]:
         """The inputs with their chains, lazily and in order.
 
@@ -109,7 +112,7 @@ class Resolver:
             batches_of(document_of(one, limits=self._limits) for one in inputs),
             jobs=jobs,
             scheduler=scheduler,
-            registry=self.registry,
+            registry=self._registry,
         )
 
         def documents() -> Generator[Document, None, None]:
@@ -119,46 +122,50 @@ class Resolver:
 
         return documents()
 
+    @property
+    def manifest(self) -> dict[str, Any]:
+        """How the model was made, as `model info --json` prints it: its recipe, data and scores."""
+        return deepcopy(dict(self._model.manifest))
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file, as it was trained: the choices made in `load` are not in it."""
-        self.model.save(path)
+        self._model.save(path)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return type(self), (self.model, self.registry, self._settings, *self._choices)
+        choices = self._settings, self._min_confidence, self._singletons
+        return type(self), (self._model, self._registry, *choices)
 
     def __repr__(self) -> str:
-        recipe = self.pipeline.recipe
+        recipe = self._pipeline.recipe
         return f"<Resolver: {recipe.strategy['name']} with {recipe.learner['name']}>"
 
     @cached_property
     def _on_given_mentions(self) -> Pipeline:
-        settings = {**self._changes, "mentions": "given"}
-        return Pipeline(self.model, self.registry, settings, *self._choices)
+        return self._changed({"mentions": "given"}, self._singletons)._pipeline
+
+    def _changed(self, settings: Mapping[str, Any], singletons: bool) -> "Resolver":
+        settings = {**self._settings, **settings}
+        if (settings, singletons) == (self._settings, self._singletons):
+            return self
+        return Resolver(self._model, self._registry, settings, self._min_confidence, singletons)
 
 
-def batches_of(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    """Runs of documents, cut by the input alone, so that no result depends on the workers."""
-    batch: list[Document] = []
-    size = 0
-    try:
-        for document in documents:
-            batch.append(document)
-            size += len(document.text)
-            if size >= _CHARACTERS_A_BATCH or len(batch) == _DOCUMENTS_A_BATCH:
-                yield batch
-                batch, size = [], 0
-    except CorefkitError:  # what was read before the fault is still worth its answer
-        if batch:
-            yield batch
-        raise
-    if batch:
-        yield batch
+def resolver_of(given: "ResolverOrModel | None") -> Resolver:
+    """A resolver as it is, or else that of a model. The default model is loaded only once."""
+    if given is None:
+        return _default_resolver()
+    return given if isinstance(given, Resolver) else load(given)
+
+
+@cache
+def _default_resolver() -> Resolver:
+    return load()
 
 
 def _resolve_batch(resolver: Resolver, batch: Sequence[Document]) -> list[Document]:
     """Resolve a batch. If it fails, halve it until the documents at fault stand alone."""
     try:
-        return resolver.pipeline.resolve(batch)
+        return resolver._pipeline.resolve(batch)
     except Exception as error:
         if isinstance(error, CorefkitError) and not isinstance(error, InputError):
             raise  # the call, the model or a plugin: every document would meet it

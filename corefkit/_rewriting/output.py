@@ -8,7 +8,7 @@ from attrs import evolve
 from corefkit._files.writing import output_format
 from corefkit._plugins.components import build
 from corefkit._plugins.registry import Registry
-from corefkit._rewriting.rewrite import Rewritten
+from corefkit._rewriting.rewritten import Rewritten
 from corefkit.document import Document
 from corefkit.errors import UsageError, warn
 

@@ -11,6 +11,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from corefkit import progress
+from corefkit._features.tabulating import fit_table, tabulate
 from corefkit._files.atomic import replacing
 from corefkit._models.archive import as_stored
 from corefkit._models.model_file import Model
@@ -21,23 +22,21 @@ from corefkit._plugins.blame import blaming, naming_the_plugin, storable
 from corefkit._plugins.components import build
 from corefkit._plugins.registry import Registry
 from corefkit._resolving import stages
+from corefkit._resolving.batches import batch_slices
 from corefkit._resolving.calibration import calibrate
 from corefkit._resolving.fair_input import answers, fair_input
 from corefkit._resolving.pipeline import Pipeline
 from corefkit._training.folds import detect_out_of_fold, select_out_of_fold
 from corefkit._training.instance_file import write_instances
-from corefkit.arrays import blocks
 from corefkit.candidates import Candidates
 from corefkit.contracts import Learning, LearningDetector, State
 from corefkit.document import Document
 from corefkit.errors import ModelError
 from corefkit.gold import Gold, Key
-from corefkit.learning import fit_table, tabulate
 from corefkit.mentions import Mentions
 from corefkit.scoring import score
 from corefkit.words import Words
 
-_CHARACTERS_A_BATCH = 100_000
 _LIBRARIES = ("corefkit", "numpy", "scipy", "scikit-learn", "lightgbm", "spacy")
 
 
@@ -90,9 +89,8 @@ def annotate(
         fair_input(d, recipe, recipe.guidelines if d.judgements else d.guidelines)
         for d in documents
     ]
-    sizes = np.array([len(document.text) for document in seen])
     annotated: list[Document] = []
-    batches = (seen[batch] for batch in blocks(sizes, _CHARACTERS_A_BATCH))
+    batches = (seen[batch] for batch in batch_slices(seen))
     work = partial(stages.annotate, annotator, training=True)
     with progress.step("Annotating", len(seen)) as advance:
         for batch in map_tasks(work, batches, jobs=jobs, registry=registry):

@@ -9,13 +9,12 @@ from attrs import evolve
 
 from corefkit import progress
 from corefkit._files.corpora import NameOrPath, credit, read_corpus
-from corefkit._models.lookup import ModelOrName, find_model
-from corefkit._models.model_file import Model
+from corefkit._models.lookup import find_model
 from corefkit._models.needs import recipe_of
 from corefkit._models.recipe import Recipe, read_recipe
 from corefkit._parallel import worker_count
 from corefkit._plugins.registry import Registry, load_registry
-from corefkit._resolving.resolver import Resolver
+from corefkit._resolving.resolver import Resolver, ResolverOrModel
 from corefkit._training.fitting import fit
 from corefkit.document import Document
 from corefkit.errors import InputError, UsageError
@@ -25,7 +24,7 @@ Corpora = NameOrPath | Document | Iterable[NameOrPath | Document]
 
 def train(
     corpora: Corpora,
-    recipe: ModelOrName | None = None,
+    recipe: "ResolverOrModel | None" = None,
     *,
     settings: Mapping[str, Any] | None = None,
     dev: Corpora | None = None,
@@ -36,17 +35,17 @@ def train(
 ) -> Resolver:
     """Train a model on named corpora, files, folders or documents.
 
-    `recipe` is a TOML file, or a model whose recipe to follow. By default it is the ready model of
-    the strategy in `settings`, or else the most accurate one. `settings` maps dotted paths to
-    values, as `--set` does: `{"learner": "c5", "seed": 1}`. `dev` calibrates the confidence and is
-    scored. `instances` names a CSV file for the training instances. `read_options` go to `read`.
+    `recipe` is a TOML file, or a model or resolver whose recipe to follow. By default it is the
+    ready model of the strategy in `settings`, or else the most accurate one. `settings` maps dotted
+    paths to values, as `--set` does: `{"learner": "c5", "seed": 1}`. `dev` calibrates the
+    confidence and is scored. `instances` names a CSV file for the training instances.
+    `read_options` go to `read`.
     """
     registry, settings = registry or load_registry(), settings or {}
     plan, inherited = _recipe(recipe, settings.get("strategy"), registry)
     if recipe is None and settings.get("selector", plan.selector["name"]) != plan.selector["name"]:
         plan = _untuned(plan, registry)
-    # A stage is replaced before its options are set, whatever the order of the settings.
-    plan = plan.changed(dict(sorted(settings.items(), key=lambda s: s[0].count("."))), registry)
+    plan = plan.changed(settings, registry)
     jobs = worker_count(jobs)
     documents, credits = _gathered(corpora, registry, read_options)
     held_out = [] if dev is None else _gathered(dev, registry, read_options)[0]
@@ -65,12 +64,16 @@ def train(
     return Resolver(model, registry)
 
 
-def _recipe(given: ModelOrName | None, strategy: Any, registry: Registry) -> tuple[Recipe, bool]:
+def _recipe(
+    given: "ResolverOrModel | None", strategy: Any, registry: Registry
+) -> tuple[Recipe, bool]:
     """The recipe to start from, and whether it is a model's."""
+    if isinstance(given, Resolver):
+        return recipe_of(given._model, registry), True
     name = strategy.get("name") if isinstance(strategy, Mapping) else strategy
     if given is None and name in registry.names("model"):
         given = name
-    elif given is not None and not isinstance(given, Model) and _is_toml(Path(given)):
+    elif given is not None and _is_toml(Path(given)):
         return read_recipe(Path(given), registry), False
     return recipe_of(find_model(given, None, registry), registry), True
 

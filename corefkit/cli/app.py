@@ -1,9 +1,7 @@
 """The `corefkit` program: its commands, and the one place where errors become messages."""
 
-import importlib
 import logging
 import os
-import pkgutil
 import signal
 import sys
 import traceback
@@ -15,7 +13,18 @@ from typing import Annotated
 import typer
 
 from corefkit import progress
-from corefkit.cli import commands
+from corefkit.cli.commands import (
+    convert,
+    data,
+    evaluate,
+    explain,
+    model,
+    plugins,
+    resolve,
+    score,
+    study,
+    train,
+)
 from corefkit.cli.messages import examples, say, show_warning
 from corefkit.errors import CorefkitError, CorefkitWarning, UsageError
 
@@ -65,7 +74,7 @@ def run(args: Sequence[str]) -> int:
 
 
 def program() -> typer.Typer:
-    """The program, with the commands of every module in `commands`."""
+    """The program, with its commands."""
     app = typer.Typer(
         add_completion=False,
         rich_markup_mode=None,
@@ -75,8 +84,8 @@ def program() -> typer.Typer:
             'corefkit resolve --text "Maria waved. Tom thanked her."', "corefkit resolve --help"
         ),
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+    for module in (resolve, explain, convert, train, evaluate, score, study, model, data, plugins):
+        app.add_typer(module.app)
     return app
 
 

@@ -17,18 +17,18 @@ from corefkit.errors import UsageError
 def given_documents(
     inputs: list[str],
     text: str | None,
-    markup: str | None,
     reading: Mapping[str, Any],
     registry: Registry,
+    *,
     keep_going: bool,
 ) -> tuple[Iterator[Document], list[str]]:
     """The documents, and those of the inputs that are paths. `reading` has options of `read`."""
     if text is not None:
-        if inputs or any(reading.values()):
+        if inputs or any(value for key, value in reading.items() if key != "markup"):
             raise UsageError("--text stands in for INPUT and for the options that read it")
-        return iter([with_prose(Document(text, "text"), markup or "none")]), []
+        return iter([with_prose(Document(text, "text"), reading["markup"] or "none")]), []
     inputs = inputs or ["-"]
-    options = {**reading, "markup": markup, "keep_going": keep_going, "registry": registry}
+    options = {**reading, "keep_going": keep_going, "registry": registry}
     paths = [one for one in inputs if not is_named(one, registry)]
     if paths != inputs:
         return chain(*[read_corpus(one, **options) for one in inputs]), paths

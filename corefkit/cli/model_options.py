@@ -1,17 +1,13 @@
-"""The options of the commands that use a model or components, and what they amount to."""
+"""The options of the commands that use a model."""
 
-from collections.abc import Sequence
 from enum import StrEnum
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from attrs import frozen
 
-from corefkit.errors import UsageError
-
-if TYPE_CHECKING:
-    from corefkit._plugins.registry import Registry
+import corefkit
+from corefkit.cli.component_options import Settings
 
 
 class Layer(StrEnum):
@@ -28,26 +24,10 @@ class Singletons(StrEnum):
     drop = "drop"
 
 
-ModelOption = Annotated[
-    str | None,
-    typer.Option(
-        "--model",
-        metavar="PATH|NAME",
-        help="A model file, or a bundled model. [default: the most accurate one]",
-    ),
-]
 StrategyOption = Annotated[
     str | None,
     typer.Option(
         "--strategy", metavar="NAME", help="closest-first, best-first, round-robin, ranking, ..."
-    ),
-]
-SetOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--set",
-        metavar="KIND.OPTION=VALUE",
-        help="Set a component's option; 'corefkit plugins list' shows them. Repeatable.",
     ),
 ]
 MentionsOption = Annotated[
@@ -74,47 +54,35 @@ SchedulerOption = Annotated[
     str | None,
     typer.Option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask cluster."),
 ]
-PluginOption = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--plugin", metavar="FILE.py", help="Run a file and use its hooks' components. Repeatable."
-    ),
-]
 
 
 @frozen
-class Settings:
-    """The values of `--set`, by where they belong."""
+class ModelChoice:
+    """The options that say which model resolves, and what it is given."""
 
-    recipe: dict[str, Any]
-    """Dotted paths, for `load` and `train`."""
-    reader: dict[str, Any]
-    writer: dict[str, Any]
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model",
+            metavar="PATH|NAME",
+            help="A model file, or a bundled model. [default: the most accurate one]",
+        ),
+    ] = None
+    strategy: StrategyOption = None
+    mentions: MentionsOption = None
+    syntax: SyntaxOption = None
 
-
-def settings_of(assignments: Sequence[str] | None, **flags: object) -> Settings:
-    """Sort out `--set`. `flags` are recipe keys with an option of their own, None if not given."""
-    recipe: dict[str, Any] = {
-        key: str(value) if isinstance(value, StrEnum) else value
-        for key, value in flags.items()
-        if value is not None
-    }
-    ends: dict[str, dict[str, Any]] = {"reader": {}, "writer": {}}
-    for assignment in assignments or ():
-        path, equals, value = assignment.partition("=")
-        kind, _, option = path.strip().partition(".")
-        if not equals or not kind or (kind in ends and not option):
-            raise UsageError(f"--set takes KIND.OPTION=VALUE, not {assignment!r}")
-        if kind in ends:
-            ends[kind][option] = value
-        else:
-            recipe[path.strip()] = value
-    return Settings(recipe, ends["reader"], ends["writer"])
+    def load(
+        self, settings: Settings, registry: "corefkit.Registry", **choices: Any
+    ) -> "corefkit.Resolver":
+        """The resolver. `choices` are further keywords of `corefkit.load`."""
+        changes = recipe_flags(mentions=self.mentions, syntax=self.syntax) | settings.recipe
+        return corefkit.load(
+            self.model, strategy=self.strategy, settings=changes, registry=registry, **choices
+        )
 
 
-def registry_with(plugins: Sequence[Path] | None) -> "Registry":
-    """The installed components, and those of `--plugin`."""
-    from corefkit._plugins.plugin_file import load_plugin_file
-    from corefkit._plugins.registry import load_registry
-
-    return load_registry(load_plugin_file(path) for path in dict.fromkeys(plugins or ()))
+def recipe_flags(**flags: object) -> dict[str, Any]:
+    """The keys of a recipe that have a flag of their own, less those that were not given."""
+    given = {key: value for key, value in flags.items() if value is not None}
+    return {key: str(value) if isinstance(value, Layer) else value for key, value in given.items()}

@@ -1,9 +1,12 @@
 """The options that `score` and `evaluate` share."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from attrs import frozen
+
+from corefkit.cli.model_options import Singletons, SingletonsOption
 
 
 class Match(StrEnum):
@@ -21,16 +24,27 @@ class Task(StrEnum):
     pronouns = "pronouns"
 
 
-MatchOption = Annotated[
-    Match,
-    typer.Option(
-        "--match", help="Mentions need the same words, the same head, or a part with the head."
-    ),
-]
-TaskOption = Annotated[
-    Task, typer.Option("--task", help="Score whole chains, or the links of anaphoric pronouns.")
-]
-PerDocumentOption = Annotated[
-    bool, typer.Option("--per-document", help="Add the scores of each document.")
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, unrounded.")]
+@frozen
+class Scoring:
+    """How a response is scored, and how the scores are shown."""
+
+    singletons: SingletonsOption = Singletons.drop
+    match: Annotated[
+        Match,
+        typer.Option(
+            "--match", help="Mentions need the same words, the same head, or a part with the head."
+        ),
+    ] = Match.exact
+    task: Annotated[
+        Task, typer.Option("--task", help="Score whole chains, or the links of anaphoric pronouns.")
+    ] = Task.coreference
+    per_document: Annotated[
+        bool, typer.Option("--per-document", help="Add the scores of each document.")
+    ] = False
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object, unrounded.")] = (
+        False
+    )
+
+    def rules(self) -> dict[str, Any]:
+        """The keywords that `corefkit.score` and `corefkit.evaluate` share."""
+        return {name: str(getattr(self, name)) for name in ("singletons", "match", "task")}

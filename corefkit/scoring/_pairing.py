@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from os import PathLike
 
+from corefkit._plugins.registry import Registry
 from corefkit.document import Document
 from corefkit.errors import InputError, warn
 
@@ -53,9 +54,9 @@ def pair_documents(key: Documents, response: Documents) -> list[tuple[Document, 
     ]
 
 
-def key_of(source: Documents) -> list[Document]:
+def key_of(source: Documents, registry: Registry | None = None) -> list[Document]:
     """The documents of a key, which must have some and be readable throughout."""
-    documents = _documents_of(source)
+    documents = _documents_of(source, registry)
     if not documents:
         path = source if isinstance(source, str | PathLike) else None
         raise InputError("the key has no documents", path)
@@ -65,11 +66,11 @@ def key_of(source: Documents) -> list[Document]:
     return documents
 
 
-def _documents_of(source: Documents) -> list[Document]:
+def _documents_of(source: Documents, registry: Registry | None = None) -> list[Document]:
     if isinstance(source, str | PathLike):
         from corefkit._files.corpora import read_corpus
 
-        return list(read_corpus(source))
+        return list(read_corpus(source, registry=registry))
     return [source] if isinstance(source, Document) else list(source)
 
 

@@ -85,7 +85,7 @@ class Scores:
             counts={name: counts[list(positions)] for name, counts in self.counts.items()},
         )
 
-    def asdict(self, per_document: bool = False) -> dict[str, Any]:
+    def asdict(self, *, per_document: bool = False) -> dict[str, Any]:
         """What `--json` prints: percentages, unrounded."""
         result = self._figures() | {"signature": self.signature}
         if per_document:

@@ -9,7 +9,6 @@ from corefkit.arrays import Floats
 from corefkit.errors import UsageError, warn
 from corefkit.scoring._scores import Scores
 
-RESAMPLES = 10_000
 _FEW_DOCUMENTS = 10
 _ROUNDING = 1e-9
 _WEIGHTS_AT_ONCE = 2_000_000
@@ -34,9 +33,9 @@ class Difference:
 def compare(
     first: Scores,
     second: Scores,
-    metrics: Sequence[str] | None = None,
     *,
-    resamples: int = RESAMPLES,
+    metrics: Sequence[str] | None = None,
+    resamples: int = 10_000,
     seed: int = 0,
 ) -> dict[str, Difference]:
     """Test the difference in each metric between two systems' scores on the same key."""

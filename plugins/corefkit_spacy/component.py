@@ -86,7 +86,7 @@ class Component:
             # Where the user's tokens are coarser than ours, two mentions may become one span.
             found = (doc.char_span(m.start, m.end, alignment_mode="expand") for m in chain.mentions)
             spans = list({(span.start, span.end): span for span in found if span}.values())
-            if len(spans) > 1 or (spans and self._choices["singletons"]):
+            if len(spans) > 1 or (spans and self._choices["singletons"] == "keep"):
                 number += 1
                 key, attrs = f"{self._prefix}_{number}", {"name": chain.name, "type": chain.type}
                 doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
@@ -100,7 +100,7 @@ class Component:
         "model": None,
         "strategy": None,
         "min_confidence": 0.0,
-        "singletons": False,
+        "singletons": "drop",
         "prefix": "coref_clusters",
     },
 )
@@ -110,7 +110,7 @@ def make_component(
     model: str | None,
     strategy: str | None,
     min_confidence: float,
-    singletons: bool,
+    singletons: str,
     prefix: str,
 ) -> Component:
     """The factory that the `spacy_factories` entry point names."""

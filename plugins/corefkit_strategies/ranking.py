@@ -38,7 +38,7 @@ class Ranking:
         """A set for each anaphor. The other members of its chain are never wrong answers."""
         corefer = gold.corefer(candidates)
         anchor = closest(candidates, corefer)
-        sets = Sets.of(candidates, self.new)
+        sets = Sets.of(candidates, new=self.new)
         is_new, anaphoric = sets.pair < 0, anchor[sets.owner] >= 0
         antecedent = np.append(corefer, False)[sets.pair]
         right_link = antecedent & (self.latent | (sets.pair == anchor[sets.owner]))
@@ -56,7 +56,7 @@ class Ranking:
 
     def decide(self, candidates: Candidates, predict: Predict) -> Verdict:
         """Equation 3. A candidate may be chosen only if it outscores "no antecedent"."""
-        sets = Sets.of(candidates, self.new)
+        sets = Sets.of(candidates, new=self.new)
         scores = predict(sets)
         shares = row_softmax(scores, offsets_of(candidates.sizes + self.new))
         real = sets.pair >= 0

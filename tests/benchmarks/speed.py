@@ -75,7 +75,7 @@ def timing(spent, stage):
 
 def by_stage(model, inputs):
     """The CPU seconds of each stage, and the number of tokens."""
-    pipeline, spent, tokens = warm(model).pipeline, Counter(), 0
+    pipeline, spent, tokens = warm(model)._pipeline, Counter(), 0
     for batch in blocks(np.array([len(text) for text in inputs]), 100_000):
         documents = [corefkit.Document(text) for text in inputs[batch]]
         with timing(spent, "annotate"):
@@ -163,7 +163,7 @@ def workers():
 
 
 def tournament():
-    pipeline, spent = warm("yang2005").pipeline, Counter()
+    pipeline, spent = warm("yang2005")._pipeline, Counter()
     mentions = pipeline.mentions([corefkit.Document(t) for t in texts("ontogum:test")[::3]])
     classifier = type(pipeline.fitted.model)
     predict = classifier.predict

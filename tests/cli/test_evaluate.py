@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from corefkit import load
 from corefkit._evaluation import evaluate
 from corefkit._training.train import train
 from marked_texts import marked
@@ -78,11 +79,11 @@ def test_errors_see_what_the_model_detected(figures, corpus):
 
 def test_errors_see_the_selectors_candidates(toy, examples):
     settings = {"selector": "window", "selector.mentions": 3}
-    model = train(
+    resolver = train(
         examples / "tiny" / "train.conllu", toy.recipe, settings=settings, registry=toy.registry
-    ).model
+    )
     key = marked("[1 Anna] met Tom, Paul and John. [1 She] left.")
-    mistake, *_ = evaluate(key, model, errors=True, registry=toy.registry).mistakes.items
+    mistake, *_ = evaluate(key, resolver, errors=True).mistakes.items
     assert mistake.cause == "antecedent not among the candidates"
 
 
@@ -101,7 +102,8 @@ def test_the_pronoun_task_takes_given_mentions(figures, corpus):
 
 def test_raw_hides_tokens_sentences_and_speakers(toy, examples):
     key = examples / "tiny" / "train.conllu"
-    given, raw = (evaluate(key, toy.model, registry=toy.registry, raw=x) for x in (False, True))
+    resolver = load(toy.model, registry=toy.registry)
+    given, raw = (evaluate(key, resolver, raw=x) for x in (False, True))
     assert any(document.turns for document in given.responses)
     assert all(len(document.tokens.sentences) > 1 for document in given.responses)
     assert all(not d.turns and d.tokens.sentences == (0,) for d in raw.responses)

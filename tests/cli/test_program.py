@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -21,11 +22,28 @@ def paths(command, path=()):
         yield from paths(inner, (*path, name))
 
 
-@pytest.mark.parametrize("path", list(paths(typer.main.get_command(program()))), ids=" ".join)
+ROOT = typer.main.get_command(program())
+PATHS = list(paths(ROOT))
+
+
+@pytest.mark.parametrize("path", PATHS, ids=" ".join)
 def test_every_help_has_an_example(cli, path):
     result = cli(*path, "--help")
     assert result.exit_code == 0
     assert " ".join(("corefkit", *path)) in result.stdout.partition("Example")[2]
+
+
+@pytest.mark.parametrize("path", PATHS, ids=" ".join)
+def test_the_examples_in_a_help_are_right_calls(cli, path):
+    lines = cli(*path, "--help").stdout.partition("Example")[2].splitlines()[1:]
+    assert lines
+    for line in lines:
+        name, *words = shlex.split(line)
+        command = ROOT
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        assert name == "corefkit"
+        command.make_context(name, [word for word in words if word != "--help"])  # parses only
 
 
 def test_version(cli):
@@ -55,6 +73,9 @@ def test_help_and_listing_load_no_heavy_library():
         (["resolve", "--text", "", "--model", "no.corefkit"], 1, "no.corefkit: cannot read"),
         (["resolve", "--text", "", "--set", "threshold"], 2, "KIND.OPTION=VALUE"),
         (["resolve", "--text", "", "story.txt"], 2, "--text stands in"),
+        (["explain", "--mention", "a", "--set", "writer.x=1"], 2, "writer.x has no effect"),
+        (["convert", "--set", "strategy.threshold=1"], 2, "only the reader and the writer"),
+        (["score", "a", "b", "--set", "rewriter=english"], 2, "rewriter has no effect"),
         (["train", "gum:train"], 2, "-o"),
         (["data", "fetch", "gun"], 2, "did you mean 'gum'"),
         (["plugins", "list", "--kind", "learners"], 2, "did you mean 'learner'"),

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 import corefkit
 from corefkit._plugins.registry import load_registry
-from corefkit._rewriting.rewrite import Rewritten
 from corefkit.contracts import Edit
 from corefkit.document import Chain, Document, Mention
 from corefkit.errors import PluginError
@@ -75,7 +74,7 @@ def test_nothing_outside_the_edits_changes(pieces, spans, everything):
         groups[chain].add((covered[0][0], covered[-1][1]))
     chains = [Chain(tuple(Mention(a, b, text[a:b]) for a, b in sorted(g))) for g in groups if g]
     options = {"first_and_second": everything, "descriptions": everything}
-    result = corefkit.rewrite(Document(text, chains=tuple(chains)), edits=True, **options)
+    result = corefkit.rewrite(Document(text, chains=tuple(chains)), edits=True, options=options)
 
     undone, grown = result.text, 0
     for edit in result.edits:
@@ -89,8 +88,9 @@ def test_nothing_outside_the_edits_changes(pieces, spans, everything):
 
 
 def test_offsets_map_back_to_the_original():
-    result = Rewritten.of("He saw her dog.", [Edit(0, 2, "Oliver"), Edit(7, 10, "Ann's")])
-    assert result.text == "Oliver saw Ann's dog."
+    result = corefkit.Rewritten(
+        "Oliver saw Ann's dog.", (Edit(0, 2, "Oliver"), Edit(7, 10, "Ann's"))
+    )
     assert result.original_span(7, 10) == (3, 6)
     assert result.original_span(11, 14) == (7, 10)
     assert result.original_span(2, 20) == (0, 14)
@@ -111,8 +111,10 @@ def test_a_rewriter_whose_edits_overlap_is_blamed(toy):
     registry = type(toy.registry)(
         (*toy.registry.entries, load_registry([Plugin()]).find("rewriter", "careless"))
     )
-    with pytest.raises(PluginError, match="Careless gave edits that overlap"):
-        corefkit.rewrite(TEXT, corefkit.load(toy.model, registry=registry), name="careless")
+    with pytest.raises(PluginError, match="careless of Plugin gave edits that overlap"):
+        corefkit.rewrite(
+            TEXT, corefkit.load(toy.model, registry=registry), options={"name": "careless"}
+        )
 
 
 def test_a_text_stays_a_text_in_a_pipe_and_in_a_file(cli, toy, tmp_path):

@@ -104,7 +104,7 @@ def test_later_stages_see_predictions_of_a_detector_that_never_saw_the_document(
 
 def test_the_instances_file_has_a_row_for_each_instance(tiny, examples, tmp_path):
     recipe, path = examples / "recipes" / "tc_new.toml", tmp_path / "instances.csv"
-    model = corefkit.train(tiny, recipe, settings=GIVEN, instances=path).model
+    model = corefkit.train(tiny, recipe, settings=GIVEN, instances=path)._model
     rows = list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
     labels = [row["label"] for row in rows]
     assert {label: labels.count(label) for label in labels} == model.manifest["instances"]
@@ -126,7 +126,7 @@ def test_data_with_one_class_of_instance_is_refused(tiny, examples):
 
 
 def test_a_model_of_given_layers_says_what_raw_text_lacks(tiny, examples):
-    model = corefkit.train(tiny, examples / "recipes" / "sc.toml", settings=GIVEN).model
+    model = corefkit.train(tiny, examples / "recipes" / "sc.toml", settings=GIVEN)._model
     with pytest.raises(InputError, match="no UD trees"):
         corefkit.load(model)("Maria waved.")
     with pytest.raises(InputError, match="no mentions"):

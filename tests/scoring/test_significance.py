@@ -26,7 +26,7 @@ def test_identical_systems_give_p_1_in_every_metric():
 @pytest.mark.parametrize(("wins", "losses"), [(10, 0), (9, 2), (3, 8), (5, 5), (60, 41)])
 def test_the_sign_test_is_the_exact_binomial_without_ties(wins, losses):
     second = system([6] * wins + [4] * losses + [5] * 3)
-    test = compare(system([5] * (wins + losses + 3)), second, ["muc"], resamples=10)["muc"]
+    test = compare(system([5] * (wins + losses + 3)), second, metrics=["muc"], resamples=10)["muc"]
     assert (test.wins, test.losses, test.ties) == (wins, losses, 3)
     assert test.sign_p == pytest.approx(binomtest(wins, wins + losses).pvalue)
 

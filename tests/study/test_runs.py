@@ -20,10 +20,10 @@ def by_hand(lab):
 
     def evaluation(settings, train=None, test=None, **options):
         train, test = train or lab.folder / "train.conllu", test or lab.folder / "dev.conllu"
-        model = corefkit.train(
+        resolver = corefkit.train(
             train, lab.folder / "recipe.toml", settings=settings, registry=registry
-        ).model
-        return corefkit.evaluate(test, model, registry=registry, **options)
+        )
+        return corefkit.evaluate(test, resolver, **options)
 
     return evaluation
 

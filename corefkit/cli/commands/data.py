@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
+from corefkit.cli.component_options import Plugins
 from corefkit.cli.messages import examples, say
-from corefkit.cli.model_options import PluginOption, registry_with
+from corefkit.cli.option_groups import with_groups
 
 app = typer.Typer(
     name="data",
@@ -15,14 +16,15 @@ app = typer.Typer(
 
 
 @app.command("list", epilog=examples("corefkit data list"))
-def list_corpora(plugins: PluginOption = None) -> None:
+@with_groups
+def list_corpora(plugins: Plugins) -> None:
     """Show each corpus with its splits, credit and licence, and whether it is here."""
     from corefkit._files.corpora import data_folder
     from corefkit._files.fetching import missing
     from corefkit._plugins.components import build
     from corefkit.contracts import Selection
 
-    registry, root = registry_with(plugins), data_folder()
+    registry, root = plugins.registry, data_folder()
     for name in registry.names("corpus"):
         corpus = build(registry, "corpus", name)
         files = corpus.downloads()
@@ -42,13 +44,15 @@ def list_corpora(plugins: PluginOption = None) -> None:
 
 
 @app.command("fetch", epilog=examples("corefkit data fetch ontogum litbank"))
+@with_groups
 def fetch_corpora(
     names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Corpora to download.")],
     mirror: Annotated[
         str | None,
         typer.Option(metavar="URL", help="Download from a served copy of a data folder."),
     ] = None,
-    plugins: PluginOption = None,
+    *,
+    plugins: Plugins,
 ) -> None:
     """Download corpora into the data folder. A download that was cut off resumes."""
     from corefkit._files.corpora import data_folder
@@ -56,7 +60,7 @@ def fetch_corpora(
     from corefkit._plugins.components import build
     from corefkit.contracts import Selection
 
-    registry, root = registry_with(plugins), data_folder()
+    registry, root = plugins.registry, data_folder()
     corpora = {name: build(registry, "corpus", name.partition(":")[0]) for name in names}
     for name, corpus in corpora.items():
         files = corpus.downloads()

@@ -5,32 +5,19 @@ from typing import Annotated
 
 import typer
 
-from corefkit.cli.document_options import From, IdField, Include, Markup, TextField
+import corefkit
+from corefkit.cli.component_options import Components
+from corefkit.cli.document_options import Reading
 from corefkit.cli.messages import examples
 from corefkit.cli.model_options import (
     JobsOption,
-    MentionsOption,
     MinConfidenceOption,
-    ModelOption,
-    PluginOption,
+    ModelChoice,
     SchedulerOption,
-    SetOption,
-    Singletons,
-    SingletonsOption,
-    StrategyOption,
-    SyntaxOption,
-    registry_with,
-    settings_of,
 )
-from corefkit.cli.score_options import (
-    JsonOption,
-    Match,
-    MatchOption,
-    PerDocumentOption,
-    Task,
-    TaskOption,
-)
-from corefkit.errors import UsageError, warn
+from corefkit.cli.option_groups import with_groups
+from corefkit.cli.score_options import Scoring
+from corefkit.errors import warn
 
 app = typer.Typer()
 
@@ -41,81 +28,50 @@ app = typer.Typer()
         "corefkit evaluate litbank:dev --model mine.corefkit --task pronouns",
     )
 )
+@with_groups
 def evaluate(
     corpus: Annotated[
         str, typer.Argument(metavar="CORPUS", help="A file, a folder, or a name such as gum:dev.")
     ],
-    model: ModelOption = None,
-    strategy: StrategyOption = None,
-    mentions: MentionsOption = None,
-    syntax: SyntaxOption = None,
+    *,
+    choice: ModelChoice,
     raw: Annotated[
         bool, typer.Option("--raw", help="Hide the given tokens, sentences and speakers.")
     ] = False,
     min_confidence: MinConfidenceOption = 0.0,
-    singletons: SingletonsOption = Singletons.drop,
-    match: MatchOption = Match.exact,
-    task: TaskOption = Task.coreference,
+    scoring: Scoring,
     errors: Annotated[
         bool, typer.Option("--errors", help="Add the errors by cause and kind, with examples.")
     ] = False,
     by_genre: Annotated[
         bool, typer.Option("--by-genre", help="Add the scores of each genre.")
     ] = False,
-    per_document: PerDocumentOption = False,
-    as_json: JsonOption = False,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
-    format: From = None,
-    include: Include = None,
-    text_field: TextField = None,
-    id_field: IdField = None,
-    markup: Markup = None,
-    assignments: SetOption = None,
-    plugins: PluginOption = None,
+    reading: Reading,
+    components: Components,
 ) -> None:
     """Resolve an annotated corpus with a model, and score the result."""
-    from corefkit import _evaluation as evaluation
-    from corefkit._files.corpora import read_corpus
     from corefkit.cli import score_report as report
 
-    settings = settings_of(assignments, mentions=mentions, syntax=syntax)
-    if settings.writer:
-        raise UsageError("evaluate writes no documents, so --set takes no writer.OPTION")
-    registry = registry_with(plugins)
-    documents = read_corpus(
-        corpus,
-        format=format,
-        include=include,
-        text_field=text_field,
-        id_field=id_field,
-        markup=markup,
-        options=settings.reader,
-        registry=registry,
-    )
-    result = evaluation.evaluate(
-        documents,
-        model,
-        strategy=strategy,
-        settings=settings.recipe,
-        min_confidence=min_confidence,
-        singletons=singletons.value,
-        match=match.value,
-        task=task.value,
+    settings, registry = components.settings("recipe", "reader"), components.registry
+    result = corefkit.evaluate(
+        corefkit.read_corpus(corpus, registry=registry, **reading.keywords(settings)),
+        choice.load(settings, registry, min_confidence=min_confidence),
         raw=raw,
         errors=errors,
         jobs=jobs,
         scheduler=scheduler,
-        registry=registry,
+        **scoring.rules(),
     )
     if by_genre and not result.genres:
         warn("no document has a field 'genre', so there are no scores by genre", corpus)
-    if as_json:
-        print(json.dumps(result.asdict(per_document, by_genre)))
+    if scoring.as_json:
+        print(json.dumps(result.asdict(per_document=scoring.per_document, by_genre=by_genre)))
         return
     sections = [
         *(report.errors(result.mistakes) if result.mistakes else ()),
-        report.documents(result.scores) if per_document else "",
+        report.documents(result.scores) if scoring.per_document else "",
         report.parts("Genre", result.genres.items()) if by_genre and result.genres else "",
         report.confidence(result.confidence),
         report.totals(result.scores),

@@ -5,25 +5,31 @@ from typing import Annotated
 
 import typer
 
+from corefkit.cli.component_options import Plugins
 from corefkit.cli.messages import examples, inert
-from corefkit.cli.model_options import PluginOption, StrategyOption, registry_with
+from corefkit.cli.model_options import (
+    StrategyOption,
+)
+from corefkit.cli.option_groups import with_groups
 from corefkit.errors import UsageError
 
 app = typer.Typer(name="model", help="Look into a model.", epilog=examples("corefkit model info"))
 
 
 @app.command(epilog=examples("corefkit model info", "corefkit model info yang2005 --learned"))
+@with_groups
 def info(
     model: Annotated[
         str | None,
         typer.Argument(metavar="[MODEL]", help="A model file, or a bundled model's name."),
     ] = None,
+    *,
     strategy: StrategyOption = None,
     learned: Annotated[
         bool, typer.Option("--learned", help="Show what the learner learned, such as its tree.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole manifest.")] = False,
-    plugins: PluginOption = None,
+    plugins: Plugins,
 ) -> None:
     """Show a model's recipe, data, licences and scores. By default, the most accurate model's."""
     from corefkit._models.lookup import find_model
@@ -31,10 +37,9 @@ def info(
 
     if learned and as_json:
         raise UsageError("--learned is for reading, and has no --json form")
-    registry = registry_with(plugins)
-    found = find_model(model, strategy, registry)
+    found = find_model(model, strategy, plugins.registry)
     if as_json:
         print(json.dumps(found.manifest, indent=1))
         return
-    for line in learned_by(found, registry).splitlines() if learned else report(found):
+    for line in learned_by(found, plugins.registry).splitlines() if learned else report(found):
         print(inert(line))

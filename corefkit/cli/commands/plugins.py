@@ -7,9 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
+import corefkit
+from corefkit.cli.component_options import Components, Plugins
 from corefkit.cli.messages import examples, inert, say
-from corefkit.cli.model_options import PluginOption, SetOption, registry_with, settings_of
-from corefkit.errors import PluginError, UsageError, unknown, warn
+from corefkit.cli.option_groups import with_groups
+from corefkit.errors import UsageError
 
 app = typer.Typer(
     name="plugins",
@@ -21,26 +23,19 @@ app = typer.Typer(
 @app.command(
     "list", epilog=examples("corefkit plugins list", "corefkit plugins list --kind learner")
 )
+@with_groups
 def list_components(
+    *,
     kind: Annotated[
         str | None, typer.Option("--kind", metavar="KIND", help="Show one kind only.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
-    plugins: PluginOption = None,
+    plugins: Plugins,
 ) -> None:
     """Show every component, with its plugin and the options that --set can change."""
     from corefkit._plugins.catalogue import catalogue
-    from corefkit.hookspecs import HOOKS
 
-    if kind is not None and kind not in HOOKS:
-        raise unknown("kind", kind, HOOKS)
-    registry = registry_with(plugins)
-    components = [one for one in catalogue(registry) if kind in (None, one["kind"])]
-    for claim in dict.fromkeys((one["kind"], one["name"]) for one in components):
-        try:
-            registry.find(*claim)
-        except PluginError as clash:
-            warn(str(clash))
+    components = catalogue(plugins.registry, kind)
     if as_json:
         print(json.dumps(components, indent=1))
     else:
@@ -63,7 +58,7 @@ def new(
     from corefkit._plugins.scaffold import scaffold
 
     folder = Path(name)
-    module = scaffold(folder, kind, registry_with(None))
+    module = scaffold(folder, kind, corefkit.load_registry())
     where = shlex.quote(str(folder) if len(folder.parts) > 1 else f"./{folder}")
     say(f"wrote the {kind} {folder.name} to {module}; next:")
     say(f"  pip install -e {where}")
@@ -76,14 +71,15 @@ def new(
         "corefkit plugins check selector:window --set selector.sentences=2",
     )
 )
+@with_groups
 def check(
     component: Annotated[str, typer.Argument(metavar="KIND:NAME", help="Such as learner:c5.")],
     samples: Annotated[
         list[Path] | None,
         typer.Option("--sample", metavar="FILE", help="A file for a reader to read. Repeatable."),
     ] = None,
-    set_values: SetOption = None,
-    plugins: PluginOption = None,
+    *,
+    components: Components,
 ) -> None:
     """Check that a component keeps the contract of its kind. The status is 1 if it does not."""
     from corefkit.testing import outcomes
@@ -91,10 +87,8 @@ def check(
     kind, colon, name = component.partition(":")
     if not colon:
         raise UsageError(f"name the component as KIND:NAME, such as learner:c5, not {component!r}")
-    settings = settings_of(set_values)
-    options = {**settings.reader, **settings.writer}
-    options |= {path.removeprefix(f"{kind}."): value for path, value in settings.recipe.items()}
-    registry, counts = registry_with(plugins), Counter[str]()
+    options = {path.removeprefix(f"{kind}."): v for path, v in components.assigned().items()}
+    registry, counts = components.registry, Counter[str]()
     for outcome in outcomes(kind, name, options=options, samples=samples or (), registry=registry):
         print(inert(str(outcome)), flush=True)
         counts[outcome.status] += 1

@@ -6,15 +6,13 @@ from typing import Annotated
 
 import typer
 
+from corefkit.cli.component_options import Components
 from corefkit.cli.messages import examples, inert, say
 from corefkit.cli.model_options import (
     JobsOption,
-    PluginOption,
     SchedulerOption,
-    SetOption,
-    registry_with,
-    settings_of,
 )
+from corefkit.cli.option_groups import with_groups
 from corefkit.errors import UsageError
 
 app = typer.Typer()
@@ -26,8 +24,10 @@ app = typer.Typer()
         "corefkit study examples/studies/yang2005.toml --corpus MUC-6=dryrun/,formal/ -o muc6",
     )
 )
+@with_groups
 def study(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The study, in TOML.")],
+    *,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FOLDER", help="For the results and the cache."),
@@ -45,17 +45,14 @@ def study(
     ] = False,
     jobs: JobsOption = 1,
     scheduler: SchedulerOption = None,
-    assignments: SetOption = None,
-    plugins: PluginOption = None,
+    components: Components,
 ) -> None:
     """Compare systems, and write tables, plots, significance tests and a report."""
-    settings, named = settings_of(assignments), _corpora(corpora or ())
-    if settings.writer:
-        raise UsageError("a study takes no writer.OPTION; its file names the predictions' format")
+    settings, named = components.settings("recipe", "reader"), _corpora(corpora or ())
     if dry_run:
         from corefkit.study._planning.plan import plan_study
 
-        plan = plan_study(file, registry_with(plugins), named, settings.recipe, settings.reader)
+        plan = plan_study(file, components.registry, named, settings.recipe, settings.reader)
         for run in plan.runs:
             print(inert(f"{run}; tunes {', '.join(run.tune)}" if run.tune else str(run)))
         return
@@ -71,7 +68,7 @@ def study(
         reader=settings.reader,
         jobs=jobs,
         scheduler=scheduler,
-        registry=registry_with(plugins),
+        registry=components.registry,
     )
     print(findings.table, end="")
     for failure in findings.failures:

@@ -6,18 +6,18 @@ from typing import Annotated
 
 import typer
 
-from corefkit.cli.document_options import From, IdField, Include, Markup, TextField
+import corefkit
+from corefkit.cli.component_options import Components
+from corefkit.cli.document_options import Reading
 from corefkit.cli.messages import examples, say
 from corefkit.cli.model_options import (
     JobsOption,
     MentionsOption,
-    PluginOption,
-    SetOption,
     StrategyOption,
     SyntaxOption,
-    registry_with,
-    settings_of,
+    recipe_flags,
 )
+from corefkit.cli.option_groups import with_groups
 from corefkit.errors import OutputError, UsageError
 
 app = typer.Typer()
@@ -29,11 +29,13 @@ app = typer.Typer()
         "corefkit train gum:train --dev gum:dev --strategy round-robin --learner c5 -o m.corefkit",
     )
 )
+@with_groups
 def train(
     corpora: Annotated[
         list[str],
         typer.Argument(metavar="CORPUS...", help="Files, folders, or names such as gum:train."),
     ],
+    *,
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="MODEL", help="The model file to write.")
     ],
@@ -65,22 +67,16 @@ def train(
     instances: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write the training instances out.")
     ] = None,
-    format: From = None,
-    include: Include = None,
-    text_field: TextField = None,
-    id_field: IdField = None,
-    markup: Markup = None,
+    reading: Reading,
     jobs: JobsOption = 1,
-    assignments: SetOption = None,
-    plugins: PluginOption = None,
+    components: Components,
 ) -> None:
     """Train a model on annotated documents."""
     from corefkit._files.atomic import replacing
     from corefkit._models.report import dev_scores
-    from corefkit._training import train as trainer
 
-    settings = settings_of(
-        assignments,
+    settings = components.settings("recipe", "reader")
+    flags = recipe_flags(
         strategy=strategy,
         learner=learner,
         selector=selector,
@@ -89,28 +85,22 @@ def train(
         mentions=mentions,
         syntax=syntax,
     )
-    if settings.writer:
-        raise UsageError("train writes no documents, so --set takes no writer.OPTION")
     if instances and instances.resolve() == output.resolve():
         raise UsageError("--instances and -o name the same file")
+    inputs = [*corpora, *(dev or ()), recipe, *(components.files or ())]
     for target in filter(None, (output, instances)):
-        _refuse_an_input(target, [*corpora, *(dev or ()), recipe, *(plugins or ())], include)
+        _refuse_an_input(target, inputs, reading.include)
     with replacing(output) as stream:
-        model = trainer.train(
+        model = corefkit.train(
             corpora,
             recipe,
-            settings=settings.recipe,
+            settings=flags | settings.recipe,
             dev=dev,
             instances=instances,
             jobs=jobs,
-            registry=registry_with(plugins),
-            format=format,
-            include=include,
-            text_field=text_field,
-            id_field=id_field,
-            markup=markup,
-            options=settings.reader,
-        ).model
+            registry=components.registry,
+            **reading.keywords(settings),
+        )._model
         model.write(stream)
     count, documents = sum(model.manifest["instances"].values()), model.manifest["documents"]
     say(f"Wrote {output} (documents: {documents:,}; instances: {count:,})")

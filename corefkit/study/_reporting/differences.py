@@ -35,7 +35,9 @@ def differences_of(summary: Summary) -> tuple[list[Tested], list[str]]:
     with noted() as warnings:
         for measure in dict.fromkeys(summary.plan.file.measures):
             found = [
-                compare(_measured(first, measure), _measured(second, measure), [metric])[metric]
+                compare(_measured(first, measure), _measured(second, measure), metrics=[metric])[
+                    metric
+                ]
                 for _, first, second in pairs
             ]
             bootstrap, sign = holm([d.bootstrap_p for d in found]), holm([d.sign_p for d in found])

@@ -8,6 +8,7 @@ import numpy as np
 from attrs import evolve
 
 from corefkit._features.schema import Schema
+from corefkit._features.tabulating import fit_table, tabulate
 from corefkit._models.archive import as_stored
 from corefkit._models.model_file import Model
 from corefkit._plugins.blame import blaming, storable
@@ -16,7 +17,6 @@ from corefkit._resolving import stages
 from corefkit._training.fitting import Prepared, fit_selector
 from corefkit.candidates import Examples
 from corefkit.contracts import Learning, State
-from corefkit.learning import fit_table, tabulate
 from corefkit.study._running.ablation import without_columns
 from corefkit.study._running.attempts import Stopwatch, noted
 from corefkit.study._running.keys import Keys

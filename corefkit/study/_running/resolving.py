@@ -7,9 +7,10 @@ import numpy as np
 from attrs import define, evolve, field
 
 from corefkit import progress
-from corefkit._evaluation import detected_mentions
 from corefkit._models.model_file import Model
 from corefkit._resolving import stages
+from corefkit._resolving.batches import batch_slices
+from corefkit._resolving.fair_input import detected_mentions
 from corefkit._resolving.linking import link
 from corefkit._resolving.pipeline import Pipeline
 from corefkit.arrays import Floats, Ints, blocks
@@ -26,8 +27,6 @@ from corefkit.study._running.keys import Keys
 from corefkit.study._running.materials import Materials
 from corefkit.study._running.predictions import MOST_SLOTS, Replay
 from corefkit.study._running.trials import Trial
-
-_CHARACTERS_A_BATCH = 100_000
 
 
 @define(eq=False)
@@ -50,9 +49,8 @@ def resolve(
     trial, shared, searches = trials[0], Stopwatch(), list[Search]()
     models = (Model({"recipe": each.recipe.asdict()}, states) for each in trials)
     responses = [Response(Pipeline(m, materials.registry, singletons=singletons)) for m in models]
-    lengths = np.array([len(document.text) for document in materials.of(trial.test)])
-    with progress.step("Resolving", len(lengths)) as advance:
-        for batch in blocks(lengths, _CHARACTERS_A_BATCH):
+    with progress.step("Resolving", len(trial.test)) as advance:
+        for batch in batch_slices(materials.of(trial.test)):
             documents = materials.of(trial.test[batch])
             mentions, gold = materials.in_test(trial, keys, trial.test[batch])
             with shared:

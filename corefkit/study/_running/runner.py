@@ -6,14 +6,13 @@ from contextlib import closing
 from functools import partial
 from typing import Any, TypeVar
 
-import numpy as np
 from attrs import astuple
 
 from corefkit import progress
 from corefkit._models.recipe import Recipe
 from corefkit._parallel import map_tasks
 from corefkit._plugins.registry import Registry
-from corefkit.arrays import blocks
+from corefkit._resolving.batches import batch_slices
 from corefkit.contracts import State
 from corefkit.document import Document
 from corefkit.study._planning.plan import Plan
@@ -29,8 +28,6 @@ from corefkit.study._running.trials import Trial
 _T = TypeVar("_T")
 _Keyed = tuple[Trial, Keys]
 _Batch = tuple[list[Document], Recipe, bool]
-
-_CHARACTERS_A_BATCH = 100_000
 
 
 class Runner:
@@ -72,7 +69,7 @@ class Runner:
         batches: list[tuple[list[str], _Batch]] = []
         for (annotator, for_training), names in lacking.items():
             keys, own = list(names), [documents[name] for name in names.values()]
-            for part in blocks(np.array([len(d.text) for d in own]), _CHARACTERS_A_BATCH):
+            for part in batch_slices(own):
                 batches.append((keys[part], (own[part], recipes[annotator], for_training)))
         failed: dict[str, Failure] = {}
         work = partial(_annotated, self._materials.registry)

@@ -13,7 +13,7 @@ def resolves(subject: Subject) -> None:
     require(isinstance(named.priority, int | float), "its priority is not a number")
     strategy = name if name in registry.names("strategy") else None
     resolver = load(named.path, strategy=strategy, registry=registry)
-    recipe, document = resolver.pipeline.recipe, sample_documents([0])[0]
+    recipe, document = resolver._pipeline.recipe, sample_documents([0])[0]
     given = "given" in (recipe.mentions, recipe.syntax)
     require_sound(resolver(document if given else Document(document.text)), "its result")
 

@@ -94,7 +94,7 @@ def test_rewriting_leaves_code_tags_and_links_alone(toy, kind, text):
     resolver = corefkit.load(toy.model, registry=toy.registry)
     document = resolver(text.replace("Paul", "Pail"), markup=kind)  # the toy knows Paul as a man
     document = Document(document.text, chains=document.chains, prose=document.prose)
-    assert corefkit.rewrite(document, confidence=0).replace("Pail", "Paul") == expected
+    assert corefkit.rewrite(document, options={"confidence": 0}).replace("Pail", "Paul") == expected
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ class OnlySecond(Second):
 def trained(toy, examples):
     def train(registry, **settings):
         corpus = examples / "tiny" / "train.conllu"
-        return corefkit.train(corpus, toy.recipe, settings=settings, registry=registry).model
+        return corefkit.train(corpus, toy.recipe, settings=settings, registry=registry)._model
 
     return train
 
@@ -56,7 +56,7 @@ def test_a_model_keeps_its_version_and_training_takes_the_newest(toy, trained):
 def test_training_by_a_models_recipe_keeps_its_version(toy, examples):
     later = toy.registry.with_component("featurizer", "toy", Second)
     again = corefkit.train(examples / "tiny" / "train.conllu", toy.model, registry=later)
-    assert again.model.recipe["features"] == [{"name": "toy", "version": 1}]
+    assert again.manifest["recipe"]["features"] == [{"name": "toy", "version": 1}]
 
 
 def test_a_recipe_may_pin_the_first_version_before_there_is_a_second(toy, trained):
@@ -98,7 +98,7 @@ def test_an_option_added_later_has_its_former_value_at_any_depth(toy, trained):
     after = before.with_component("learner", "toy", Wider)
     inner = corefkit.load(
         trained(before, learner="outer"), registry=after
-    ).pipeline.fitted.learner.inner
+    )._pipeline.fitted.learner.inner
     assert (inner.width, inner.depth) == (1, 4)
     with pytest.raises(ModelError, match=r"does not fit the installed.*learner toy: 'depth'"):
         corefkit.load(trained(after), registry=before)

@@ -31,7 +31,7 @@ def cluster(tmp_path_factory):
 @pytest.fixture
 def resolver(toy, monkeypatch, tmp_path):
     """Its model file is gone, and its components are not installed on the workers."""
-    monkeypatch.setattr("corefkit._resolving.resolver._DOCUMENTS_A_BATCH", 3)
+    monkeypatch.setattr("corefkit._resolving.batches._DOCUMENTS_A_BATCH", 3)
     path = tmp_path / "gone.corefkit"
     path.write_bytes(toy.model.read_bytes())
     resolver = load(path, registry=toy.registry)

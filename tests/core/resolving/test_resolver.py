@@ -60,7 +60,7 @@ def test_speakers_go_by_sentence_by_token_or_by_offset():
 
 
 def test_the_callers_mentions_replace_the_detectors(toy):
-    resolver = corefkit.load(toy.model, singletons=True, registry=toy.registry)
+    resolver = corefkit.load(toy.model, singletons="keep", registry=toy.registry)
     assert texts(resolver(STORY)) == [["Maria", "her"], ["Tom"]]
     expected = [["Maria", "her"], ["waved"]]
     assert texts(resolver(STORY, mentions=[(25, 28), (0, 5), (6, 11)])) == expected
@@ -95,20 +95,20 @@ def test_threads_share_a_resolver(resolver):
 
 
 def test_a_pickled_resolver_keeps_its_choices(toy):
-    resolver = corefkit.load(toy.model, singletons=True, registry=toy.registry)
+    resolver = corefkit.load(toy.model, singletons="keep", registry=toy.registry)
     assert texts(pickle.loads(pickle.dumps(resolver))(STORY)) == [["Maria", "her"], ["Tom"]]
 
 
 def test_pipe_resolves_an_endless_stream_in_batches(resolver, monkeypatch):
-    sizes, resolve = [], resolver.pipeline.resolve
-    monkeypatch.setattr(resolver.pipeline, "resolve", lambda b: sizes.append(len(b)) or resolve(b))
+    sizes, resolve = [], resolver._pipeline.resolve
+    monkeypatch.setattr(resolver._pipeline, "resolve", lambda b: sizes.append(len(b)) or resolve(b))
     assert texts(next(resolver.pipe(itertools.repeat(STORY)))) == [["Maria", "her"]]
     assert len(sizes) == 1
     assert 100 < sizes[0] < 1000
 
 
 def test_ten_times_the_records_take_no_more_memory(resolver, monkeypatch):
-    monkeypatch.setattr("corefkit._resolving.resolver._DOCUMENTS_A_BATCH", 50)
+    monkeypatch.setattr("corefkit._resolving.batches._DOCUMENTS_A_BATCH", 50)
 
     stream = resolver.pipe(f"{STORY} {number:04}" for number in itertools.count())
 
@@ -169,7 +169,9 @@ def test_a_component_registered_from_python_reaches_the_workers(toy, examples):
 def test_a_model_is_found_by_priority_by_strategy_or_by_name(toy, tmp_path):
     registry = ready(toy.registry, closest_first=(toy.model, 1), best=(tmp_path / "best", 2))
     for asked in ({"strategy": "closest-first"}, {"model": "closest-first"}):
-        assert corefkit.load(**asked, registry=registry).model.recipe["learner"]["name"] == "toy"
+        assert (
+            corefkit.load(**asked, registry=registry).manifest["recipe"]["learner"]["name"] == "toy"
+        )
     with pytest.raises(ModelError, match="best: cannot read"):
         corefkit.load(registry=registry)
     with pytest.raises(UsageError, match="ranking has no ready model"):
@@ -185,12 +187,12 @@ def test_training_starts_from_the_ready_model_of_the_strategy_or_else_the_defaul
     corpus = examples / "tiny/train.conllu"
     registry = ready(toy.registry, closest_first=(toy.model, 1), best=(corpus, 2))
     settings = {"selector.sentences": 5, "selector": "window", "strategy": "closest-first"}
-    recipe = corefkit.train(corpus, settings=settings, registry=registry).model.recipe
+    recipe = corefkit.train(corpus, settings=settings, registry=registry).manifest["recipe"]
     assert (recipe["learner"]["name"], recipe["selector"]["sentences"]) == ("toy", 5)
     registry = ready(toy.registry, closest_first=(toy.model, 1))
     recipe = corefkit.train(
         corpus, settings={"strategy": "best-first"}, registry=registry
-    ).model.recipe
+    ).manifest["recipe"]
     assert (recipe["learner"]["name"], recipe["strategy"]["name"]) == ("toy", "best-first")
 
 
@@ -201,7 +203,7 @@ def test_another_selector_does_not_inherit_the_ready_models_tuning(toy, examples
 
     def threshold(recipe, selector):
         trained = corefkit.train(corpus, recipe, settings={"selector": selector}, registry=registry)
-        return trained.model.recipe["strategy"]["threshold"]
+        return trained.manifest["recipe"]["strategy"]["threshold"]
 
     assert threshold(None, "window") == 0.5
     assert threshold(None, "all") == threshold("closest-first", "window") == 0.9
@@ -213,6 +215,6 @@ def test_a_models_recipe_follows_the_guidelines_of_the_new_data(toy, examples):
         [evolve(d, guidelines="old") for d in documents], toy.recipe, registry=toy.registry
     )
     second = corefkit.train(
-        [evolve(d, guidelines="new") for d in documents], first.model, registry=toy.registry
+        [evolve(d, guidelines="new") for d in documents], first, registry=toy.registry
     )
-    assert [r.model.recipe["guidelines"] for r in (first, second)] == ["old", "new"]
+    assert [r.manifest["recipe"]["guidelines"] for r in (first, second)] == ["old", "new"]

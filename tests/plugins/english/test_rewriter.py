@@ -10,7 +10,7 @@ from marked_texts import marked
 
 
 def rewritten(source, **options):
-    return corefkit.rewrite(marked(source), **options)
+    return corefkit.rewrite(marked(source), options=options)
 
 
 def ending(source, **options):
@@ -143,13 +143,13 @@ def linked(source, *confidences):
 
 def test_a_doubtful_link_holds_back_the_sure_ones_after_it():
     document = linked("[1 Tom] left. [1 He] ran. [1 He] fell.", 0.4, 0.99)
-    assert corefkit.rewrite(document, confidence=0.5) == document.text
-    assert corefkit.rewrite(document, confidence=0.3) == "Tom left. Tom ran. Tom fell."
+    assert corefkit.rewrite(document, options={"confidence": 0.5}) == document.text
+    assert corefkit.rewrite(document, options={"confidence": 0.3}) == "Tom left. Tom ran. Tom fell."
 
 
 def test_a_sure_description_stands_in_for_a_doubtful_name():
     document = linked("[1 Tom] left. [1 The driver] ran. [1 He] fell.", 0.4, 0.9)
-    assert corefkit.rewrite(document, confidence=0.5).endswith("The driver fell.")
+    assert corefkit.rewrite(document, options={"confidence": 0.5}).endswith("The driver fell.")
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_chain_evidence_counts_only_what_precedes_the_anaphor():
 
 
 def test_the_shortlist_is_bounded_and_holds_the_antecedent(examples):
-    pipeline = corefkit.load().pipeline
+    pipeline = corefkit.load()._pipeline
     text = (examples / "texts" / "story.txt").read_text(encoding="utf-8")
     mentions = pipeline.mentions([corefkit.Document(text)])
     [block] = pipeline.candidates(mentions)
