@@ -112,7 +112,7 @@ def _loaded(name: str, categories: list[str] | None, counts: list[int]) -> Featu
     feature = Feature(name, None if categories is None else tuple(categories), tuple(counts))
     values = feature.categories or ()
     typed = {*map(type, (name, *values))} == {str} and {*map(type, counts)} <= {int}
-    if not typed or not len(values) == len(set(values)) == len(counts):
+    if not typed or len(values) != len(counts):
         raise ModelError(f"the model's column {name!r:.80} is damaged")
     return feature
 
