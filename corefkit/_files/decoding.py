@@ -38,7 +38,7 @@ def decode(blocks: Iterable[bytes], name: str, encoding: str | None = None) -> I
             before = error.object[: error.start]
             if not (undecided and before.isascii()):
                 _refuse_binary(block.decode("latin-1") if undecided else "", name)
-                line += before.decode(encoding or "utf-8", "replace").count("\n")
+                line += before.decode(encoding or "utf-8", "ignore").count("\n")
                 message = f"not valid {(encoding or 'utf-8').upper()}; {_HINT}"
                 raise InputError(message, name, line) from None
             text = _western(error.object, name, line)
@@ -62,7 +62,7 @@ def _with_end(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     try:
-        "".encode(encoding)  # refuses codecs that are not for text, such as base64
+        b"    ".decode(encoding, "ignore")  # refuses codecs that are not for text: base64, idna
         return codecs.getincrementaldecoder(encoding)()
     except (LookupError, ValueError):
         raise UsageError(f"unknown encoding {encoding!r}") from None

@@ -36,8 +36,8 @@ class ConllLayout:
     """A document's lines as they were read."""
 
     lines: tuple[str, ...]
-    rows: tuple[tuple[int, int], ...]
-    """For each word, its line and the column of its brackets."""
+    rows: tuple[tuple[int, int, int], ...]
+    """For each word: its line, the column of its brackets, and how many columns the row lacks."""
     part: int | None
     chains: tuple[Chain, ...] | None
     """The chains that the lines hold, or None if any mention was skipped."""
@@ -84,7 +84,7 @@ class Conll2012Reader:
     def _document(self, source: Source, start: int, lines: list[str]) -> Document:
         rows, has_breaks = _rows(lines)
         word = _word_column(rows)
-        columns = _bracket_columns(rows, word)
+        columns, lacking = _bracket_columns(rows, word)
         for row, column in zip(rows, columns, strict=True):
             if len(row.cells) < column and not row.padded:
                 message = f"the row has {len(row.cells)} columns, where {column + 1} are expected"
@@ -106,7 +106,7 @@ class Conll2012Reader:
         name = name or source.id
         layout = ConllLayout(
             tuple(lines),
-            tuple((row.line, column) for row, column in zip(rows, columns, strict=True)),
+            tuple(zip((row.line for row in rows), columns, lacking, strict=True)),
             part,
             None if faults.count else chains,
         )
@@ -215,13 +215,13 @@ def _word_column(rows: Sequence[_Row]) -> int:
     return 2 if width >= 4 and counts(1) else 0
 
 
-def _bracket_columns(rows: Sequence[_Row], word: int) -> list[int]:
-    """The last column, which differs from sentence to sentence in OntoNotes.
+def _bracket_columns(rows: Sequence[_Row], word: int) -> tuple[list[int], list[int]]:
+    """The last column, which differs by sentence in OntoNotes; and how far each row falls short.
 
     A final tab may stand before an empty last column, as in LitBank, or be mere padding.
     """
     marked = {len(row.cells) - 1 for row in rows if _has_numbered_brackets(row.cells[-1])}
-    columns = []
+    columns, lacking = [], []
     for _, group in groupby(rows, lambda row: row.sentence):
         sentence = list(group)
         last = max(len(row.cells) for row in sentence) - 1
@@ -231,7 +231,8 @@ def _bracket_columns(rows: Sequence[_Row], word: int) -> list[int]:
             own = len(row.cells) - 1
             ragged = word < own < last and _has_numbered_brackets(row.cells[-1])
             columns.append(own if ragged else max(last, word + 1))
-    return columns
+            lacking.append(last - own if ragged else 0)
+    return columns, lacking
 
 
 def _cell(row: _Row, column: int) -> str:

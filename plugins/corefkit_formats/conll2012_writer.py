@@ -86,10 +86,13 @@ def _rows(document: Document, tokens: Tokens, cells: dict[int, str]) -> Iterator
 
 def _replace(lines: list[str], layout: ConllLayout, cells: dict[int, str]) -> None:
     """Put the cells in the place of the old ones, keeping the file's own mark for no mention."""
-    rows = [_around(lines[line], column) for line, column in layout.rows]
+    rows = [_around(lines[line], column) for line, column, _ in layout.rows]
     blanks = Counter(old for _, old, _ in rows if old in NO_MENTION)
     blank = blanks.most_common(1)[0][0] if blanks else "-"
-    for word, ((line, _), (before, old, after)) in enumerate(zip(layout.rows, rows, strict=True)):
+    for word, (before, old, after) in enumerate(rows):
+        line, _, lacking = layout.rows[word]
+        if word not in cells:  # only brackets tell a short row from one that was cut off
+            before += f"-{before[-1:]}" * lacking
         lines[line] = before + cells.get(word, old if old in NO_MENTION else blank) + after
 
 

@@ -1,6 +1,14 @@
+import shutil
+
 import pytest
 
 from corefkit._files.reading import read
+from corefkit._files.writing import write
+
+GAP = (
+    "ID\tText\tPronoun\tPronoun-offset\tA\tA-offset\tA-coref\tB\tB-offset\tB-coref\tURL\n"
+    "1\tAna met Eva. She left.\tShe\t13\tAna\t0\tFALSE\tEva\t8\tTRUE\tu\n"
+)
 
 
 @pytest.fixture
@@ -23,3 +31,20 @@ def words():
     return lambda document: [
         [" ".join(mention.text.split()) for mention in chain.mentions] for chain in document.chains
     ]
+
+
+@pytest.fixture(scope="session")
+def stories(tmp_path_factory, examples, registry):
+    """A folder with one story in every format."""
+    folder = tmp_path_factory.mktemp("stories")
+    shutil.copytree(examples / "formats", folder, dirs_exist_ok=True)
+    for name in ("a.conll", "a.conllu", "a.jsonl", "a.csv", "a.tsv"):
+        write(read(folder / "story.jsonlines", registry=registry), folder / name, registry=registry)
+    (folder / "gap.tsv").write_text(GAP)
+    return folder
+
+
+@pytest.fixture
+def beside(stories, tmp_path):
+    for name in ("story.txt", "story.sgm", "story.apf.xml"):
+        shutil.copy(stories / name, tmp_path)
