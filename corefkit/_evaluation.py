@@ -46,7 +46,7 @@ class Evaluation:
 
 def evaluate(
     corpus: Documents,
-    resolver: "ResolverOrModel | None" = None,
+    resolver: ResolverOrModel | None = None,
     *,
     singletons: str = "drop",
     match: str = "exact",

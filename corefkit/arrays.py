@@ -9,6 +9,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+__all__ = [
+    "Array",
+    "Bools",
+    "Floats",
+    "Ints",
+    "blocks",
+    "count_earlier",
+    "joint_key",
+    "offsets_of",
+    "previous_equal",
+    "ranges",
+    "row_max",
+    "row_of",
+    "row_ranks",
+    "row_softmax",
+    "row_sum",
+    "runs",
+]
+
 Array = NDArray[Any]
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]

@@ -10,6 +10,8 @@ from attrs import field, frozen
 from corefkit.arrays import Array, Bools, Floats, Ints, offsets_of, ranges, row_of
 from corefkit.mentions import Mentions
 
+__all__ = ["Candidates", "Examples", "Instances", "Pairs", "Sets", "Twins", "Verdict"]
+
 
 @frozen(eq=False, slots=False)
 class Candidates:

@@ -9,6 +9,8 @@ from numpy.typing import DTypeLike
 
 from corefkit.arrays import Array, Bools, Ints
 
+__all__ = ["Categories", "Column", "Columns", "prefixed"]
+
 
 @frozen(eq=False)
 class Categories:

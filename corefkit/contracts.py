@@ -24,6 +24,33 @@ from corefkit.words import Words
 if TYPE_CHECKING:
     from corefkit.source import Source
 
+__all__ = [
+    "Annotator",
+    "Classifier",
+    "Corpus",
+    "Describer",
+    "Detector",
+    "Download",
+    "Edit",
+    "Explaining",
+    "Featurizer",
+    "FolderWriter",
+    "Learner",
+    "Learning",
+    "LearningDetector",
+    "NamedModel",
+    "Predict",
+    "Ranker",
+    "RankingLearner",
+    "Reader",
+    "Rewriter",
+    "Selection",
+    "Selector",
+    "State",
+    "Strategy",
+    "Writer",
+]
+
 State = Mapping[str, Any]
 """What was learned: JSON values, NumPy arrays of numbers, and mappings and lists of these."""
 

@@ -9,6 +9,19 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
+__all__ = [
+    "Chain",
+    "Document",
+    "Judgement",
+    "Mention",
+    "Origin",
+    "Prose",
+    "Span",
+    "Syntax",
+    "Tokens",
+    "Turn",
+]
+
 Span = tuple[int, int]
 
 

@@ -5,6 +5,18 @@ import warnings
 from collections.abc import Iterable
 from os import PathLike
 
+__all__ = [
+    "CorefkitError",
+    "CorefkitWarning",
+    "InputError",
+    "ModelError",
+    "OutputError",
+    "PluginError",
+    "UsageError",
+    "unknown",
+    "warn",
+]
+
 
 class CorefkitError(Exception):
     """Anything that corefkit can explain in a line. `path` and `line` say where the cause lies."""

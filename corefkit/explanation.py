@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
+__all__ = ["Candidate", "Explanation", "Match", "Reasons"]
+
 Reasons = tuple[tuple[str, float | None], ...]
 """What the learner says decided a row, in reading order, each with its weight if it has one."""
 

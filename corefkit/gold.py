@@ -12,6 +12,8 @@ from corefkit.document import Document, Span
 from corefkit.mentions import Mentions
 from corefkit.words import Words
 
+__all__ = ["Gold", "Key"]
+
 _PICKED_COPIES = 3
 """A corpus that judges only some anaphors picks hard ones, so each of them counts this often."""
 

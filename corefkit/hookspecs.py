@@ -6,6 +6,22 @@ from collections.abc import Mapping
 
 import pluggy
 
+__all__ = [
+    "Components",
+    "corefkit_annotators",
+    "corefkit_corpora",
+    "corefkit_describers",
+    "corefkit_detectors",
+    "corefkit_featurizers",
+    "corefkit_learners",
+    "corefkit_models",
+    "corefkit_readers",
+    "corefkit_rewriters",
+    "corefkit_selectors",
+    "corefkit_strategies",
+    "corefkit_writers",
+]
+
 hookspec = pluggy.HookspecMarker("corefkit")
 hookimpl = pluggy.HookimplMarker("corefkit")
 

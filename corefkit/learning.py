@@ -17,6 +17,8 @@ from corefkit.contracts import Classifier, Featurizer, Learner, RankingLearner, 
 from corefkit.mentions import Mentions
 from corefkit.table import Table
 
+__all__ = ["Fitted", "Predictor", "fit_examples", "fit_singles"]
+
 
 def fit_examples(
     learner: Learner,

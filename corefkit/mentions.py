@@ -12,6 +12,8 @@ from corefkit.arrays import Array, Bools, Floats, Ints, ranges, row_max, row_of
 from corefkit.columns import Categories
 from corefkit.words import Words
 
+__all__ = ["Form", "Gender", "Mentions", "Number"]
+
 _T = TypeVar("_T")
 
 

@@ -5,6 +5,8 @@ from typing import Any
 
 from attrs import NOTHING, field
 
+__all__ = ["Spec", "nested", "option", "versions"]
+
 Spec = str | Mapping[str, Any]
 """A component as a recipe gives it: its name, or a table of `name` and its options."""
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+__all__ = ["shown", "step"]
+
 _DISPLAY: ContextVar["Progress | None"] = ContextVar("display", default=None)
 
 

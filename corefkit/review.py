@@ -10,6 +10,8 @@ from corefkit.scoring._mistakes import Mistake
 from corefkit.scoring._pairing import Documents, key_of
 from corefkit.scoring._scorer import scores_of
 
+__all__ = ["Review", "Reviewer"]
+
 
 @frozen
 class Review:

@@ -11,6 +11,8 @@ from corefkit.arrays import Array, Bools, Floats, Ints, offsets_of
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
+__all__ = ["Block", "Feature", "Groups", "Table"]
+
 
 @frozen
 class Feature:

@@ -11,6 +11,8 @@ from corefkit.arrays import Bools, Ints, offsets_of, row_of, runs
 from corefkit.columns import Categories
 from corefkit.document import Document, Syntax, Tokens
 
+__all__ = ["Words"]
+
 _T = TypeVar("_T")
 
 

@@ -1,11 +1,15 @@
 """Who may import whom, as `.importlinter` says."""
 
+import ast
 import configparser
+import importlib
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 RULES = configparser.ConfigParser()
@@ -65,12 +69,33 @@ def test_the_example_and_the_scaffolds_import_only_public_modules():
     code = "".join(file.read_text(encoding="utf-8") for file in files)
     imported = set(re.findall(r"^ *(?:from|import) (corefkit\S*)", code, re.MULTILINE))
     assert "corefkit.scikit" in imported
-    assert {name for name in imported - PUBLIC if "forest" not in name} == {"corefkit.testing"}
+    assert {name for name in imported - PUBLIC if "forest" not in name} == set()
+
+
+def test_a_module_is_public_unless_its_path_has_an_underscore():
+    paths = [path.relative_to(ROOT).with_suffix("") for path in ROOT.glob("corefkit/**/*.py")]
+    names = {".".join(path.parts).removesuffix(".__init__") for path in paths}
+    assert {n for n in names if "._" not in n and not n.startswith("corefkit.cli")} == PUBLIC
+
+
+@pytest.mark.parametrize("name", sorted(PUBLIC))
+def test_a_public_module_exports_what_it_defines_without_an_underscore(name):
+    module = importlib.import_module(name)
+    body = ast.parse(Path(module.__file__).read_text(encoding="utf-8")).body
+    defined = {node.name for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    assert {name for name in defined if not name.startswith("_")} <= set(module.__all__)
+    assert all(hasattr(module, name) for name in module.__all__)
 
 
 def test_the_manual_lists_the_public_modules():
     manual = (ROOT / "docs" / "contracts.md").read_text(encoding="utf-8")
-    assert [name for name in PUBLIC if f"| `{name}` |" not in manual] == []
+    assert set(re.findall(r"^\| `(corefkit[.\w]*)` \|", manual, re.MULTILINE)) == PUBLIC
+
+
+def test_the_manual_imports_only_public_modules():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
+    assert set(re.findall(r"^ *(?:from|import) (corefkit\S*)", text, re.MULTILINE)) <= PUBLIC
 
 
 def test_no_file_of_corefkit_mentions_the_example():

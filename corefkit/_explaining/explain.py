@@ -22,7 +22,7 @@ from corefkit.mentions import Form, Gender, Mentions, Number
 def explain(
     text: str | Document | Iterable[Document],
     mention: str,
-    resolver: "ResolverOrModel | None" = None,
+    resolver: ResolverOrModel | None = None,
     *,
     top: int = 8,
 ) -> Explanation:

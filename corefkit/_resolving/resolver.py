@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from copy import deepcopy
 from functools import cache, cached_property, partial
-from typing import Any, TypeAlias
+from typing import Any
 
 from attrs import evolve
 
@@ -22,33 +22,6 @@ from corefkit._resolving.pipeline import Pipeline
 from corefkit._resolving.python_input import Input, Speakers, document_of
 from corefkit.document import Document, Span
 from corefkit.errors import CorefkitError, InputError, UsageError, unknown
-
-ResolverOrModel: TypeAlias = "Resolver | str | os.PathLike[str]"
-
-
-def load(
-    model: "ResolverOrModel | None" = None,
-    *,
-    strategy: str | None = None,
-    settings: Mapping[str, Any] | None = None,
-    min_confidence: float = 0.0,
-    singletons: str = "drop",
-    registry: Registry | None = None,
-) -> "Resolver":
-    """A resolver for a model file, a ready model's name, or the model of another resolver.
-
-    With no model, it takes the ready model of `strategy`, or else the most accurate one.
-    `settings` maps dotted paths to values, as `--set` does. Links less likely than
-    `min_confidence` are left out, and `singletons="keep"` keeps the chains of one mention.
-    """
-    if singletons not in ("keep", "drop"):
-        raise unknown("treatment of singletons", str(singletons), ("keep", "drop"))
-    registry = registry or (model._registry if isinstance(model, Resolver) else load_registry())
-    found = find_model(model._model if isinstance(model, Resolver) else model, strategy, registry)
-    resolver = Resolver(found, registry, settings, min_confidence, singletons == "keep")
-    if resolver._pipeline.recipe.syntax == "predicted":
-        warn_of_another(resolver._pipeline.annotator, found)
-    return resolver
 
 
 class Resolver:
@@ -150,7 +123,35 @@ class Resolver:
         return Resolver(self._model, self._registry, settings, self._min_confidence, singletons)
 
 
-def resolver_of(given: "ResolverOrModel | None") -> Resolver:
+ResolverOrModel = Resolver | str | os.PathLike[str]
+
+
+def load(
+    model: ResolverOrModel | None = None,
+    *,
+    strategy: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    min_confidence: float = 0.0,
+    singletons: str = "drop",
+    registry: Registry | None = None,
+) -> Resolver:
+    """A resolver for a model file, a ready model's name, or the model of another resolver.
+
+    With no model, it takes the ready model of `strategy`, or else the most accurate one.
+    `settings` maps dotted paths to values, as `--set` does. Links less likely than
+    `min_confidence` are left out, and `singletons="keep"` keeps the chains of one mention.
+    """
+    if singletons not in ("keep", "drop"):
+        raise unknown("treatment of singletons", str(singletons), ("keep", "drop"))
+    registry = registry or (model._registry if isinstance(model, Resolver) else load_registry())
+    found = find_model(model._model if isinstance(model, Resolver) else model, strategy, registry)
+    resolver = Resolver(found, registry, settings, min_confidence, singletons == "keep")
+    if resolver._pipeline.recipe.syntax == "predicted":
+        warn_of_another(resolver._pipeline.annotator, found)
+    return resolver
+
+
+def resolver_of(given: ResolverOrModel | None) -> Resolver:
     """A resolver as it is, or else that of a model. The default model is loaded only once."""
     if given is None:
         return _default_resolver()

@@ -27,7 +27,7 @@ from corefkit.words import Words
 @overload
 def rewrite(
     text: str | Document,
-    resolver: "ResolverOrModel | None" = None,
+    resolver: ResolverOrModel | None = None,
     *,
     edits: Literal[False] = False,
     markup: str | None = None,
@@ -36,7 +36,7 @@ def rewrite(
 @overload
 def rewrite(
     text: str | Document,
-    resolver: "ResolverOrModel | None" = None,
+    resolver: ResolverOrModel | None = None,
     *,
     edits: Literal[True],
     markup: str | None = None,
@@ -44,7 +44,7 @@ def rewrite(
 ) -> Rewritten: ...
 def rewrite(
     text: str | Document,
-    resolver: "ResolverOrModel | None" = None,
+    resolver: ResolverOrModel | None = None,
     *,
     edits: bool = False,
     markup: str | None = None,

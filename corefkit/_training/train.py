@@ -24,7 +24,7 @@ Corpora = NameOrPath | Document | Iterable[NameOrPath | Document]
 
 def train(
     corpora: Corpora,
-    recipe: "ResolverOrModel | None" = None,
+    recipe: ResolverOrModel | None = None,
     *,
     settings: Mapping[str, Any] | None = None,
     dev: Corpora | None = None,
@@ -65,7 +65,7 @@ def train(
 
 
 def _recipe(
-    given: "ResolverOrModel | None", strategy: Any, registry: Registry
+    given: ResolverOrModel | None, strategy: Any, registry: Registry
 ) -> tuple[Recipe, bool]:
     """The recipe to start from, and whether it is a model's."""
     if isinstance(given, Resolver):

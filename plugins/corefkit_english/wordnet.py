@@ -189,9 +189,3 @@ def head_similarity(mentions: Mentions, left: Ints, right: Ints) -> Floats:
     """[pairs]: the similarity of two rows' heads, from 0 to 1."""
     senses = mentions.derive(head_senses)
     return wordnet().similarity(senses[left], senses[right])
-
-
-def heads_related(mentions: Mentions, left: Ints, right: Ints) -> Bools:
-    """[pairs]: whether two rows' heads are synonyms, or one is a hypernym of the other."""
-    senses = mentions.derive(head_senses)
-    return wordnet().related(senses[left], senses[right])
