@@ -33,9 +33,11 @@ def explain(
     """
     if top < 1:
         raise UsageError(f"top must be at least 1, not {top}")
+    resolver = resolver_of(resolver)
+    if isinstance(text, str):
+        resolver._limits.check_characters(len(text), None)
     given = Document(text) if isinstance(text, str) else text
     document, span = find_words([given] if isinstance(given, Document) else given, mention)
-    resolver = resolver_of(resolver)
     pipeline = resolver._pipeline
     mentions = pipeline.mentions([document])
     row = find_row(mentions, span)

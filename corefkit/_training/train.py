@@ -9,6 +9,7 @@ from attrs import evolve
 
 from corefkit import progress
 from corefkit._files.corpora import NameOrPath, credit, read_corpus
+from corefkit._files.overwriting import Protected
 from corefkit._models.lookup import find_model
 from corefkit._models.needs import recipe_of
 from corefkit._models.recipe import Recipe, read_recipe
@@ -49,6 +50,10 @@ def train(
     jobs = worker_count(jobs)
     documents, credits = _gathered(corpora, registry, read_options)
     held_out = [] if dev is None else _gathered(dev, registry, read_options)[0]
+    if instances is not None:
+        sources = [d.origin.name for d in (*documents, *held_out) if d.origin is not None]
+        named = [recipe] if isinstance(recipe, str | os.PathLike) else []
+        Protected([*sources, *named], None, registry).check(Path(instances))
     followed = {document.guidelines for document in documents}
     if inherited and "guidelines" not in settings and plan.guidelines not in followed:
         plan = evolve(plan, guidelines=None)  # they were those of the other model's data

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from corefkit._files.corpora import is_named, read_corpus
+from corefkit._files.limits import Limits
 from corefkit._files.markup import with_prose
 from corefkit._files.reading import read
 from corefkit._plugins.registry import Registry
@@ -24,14 +25,18 @@ def given_documents(
 ) -> tuple[Iterator[Document], list[str]]:
     """The documents, and those of the inputs that are paths. `reading` has options of `read`."""
     if text is not None:
-        if inputs or any(value for key, value in reading.items() if key != "markup"):
+        settings = dict(reading["options"] or {})
+        limits = Limits.taken_from(settings)
+        if inputs or any({**reading, "options": settings, "markup": None}.values()):
             raise UsageError("--text stands in for INPUT and for the options that read it")
-        return iter([with_prose(Document(text, "text"), reading["markup"] or "none")]), []
+        limits.check_characters(len(text), None)
+        return iter([with_prose(Document(text, "text"), reading["markup"] or "none", limits)]), []
     inputs = inputs or ["-"]
     options = {**reading, "keep_going": keep_going, "registry": registry}
     paths = [one for one in inputs if not is_named(one, registry)]
     if paths != inputs:
-        return chain(*[read_corpus(one, **options) for one in inputs]), paths
+        parts = [(read if one in paths else read_corpus)(one, **options) for one in inputs]
+        return chain(*parts), paths
     if "-" in inputs and sys.stdin.isatty():
         say("Reading standard input; end it with Ctrl-D.")
     return read(inputs, **options), paths

@@ -1,6 +1,6 @@
 """`corefkit train`."""
 
-from collections.abc import Sequence
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +18,7 @@ from corefkit.cli.model_options import (
     recipe_flags,
 )
 from corefkit.cli.option_groups import with_groups
-from corefkit.errors import OutputError, UsageError
+from corefkit.errors import UsageError
 
 app = typer.Typer()
 
@@ -73,6 +73,7 @@ def train(
 ) -> None:
     """Train a model on annotated documents."""
     from corefkit._files.atomic import replacing
+    from corefkit._files.overwriting import Protected
     from corefkit._models.report import dev_scores
 
     settings = components.settings("recipe", "reader")
@@ -85,11 +86,12 @@ def train(
         mentions=mentions,
         syntax=syntax,
     )
-    if instances and instances.resolve() == output.resolve():
+    if instances and os.path.realpath(instances) == os.path.realpath(output):
         raise UsageError("--instances and -o name the same file")
     inputs = [*corpora, *(dev or ()), recipe, *(components.files or ())]
+    protected = Protected([path for path in inputs if path], reading.include, components.registry)
     for target in filter(None, (output, instances)):
-        _refuse_an_input(target, inputs, reading.include)
+        protected.check(target)
     with replacing(output) as stream:
         model = corefkit.train(
             corpora,
@@ -106,14 +108,3 @@ def train(
     say(f"Wrote {output} (documents: {documents:,}; instances: {count:,})")
     if scores := dev_scores(model):
         say(f"Dev F1: {scores}")
-
-
-def _refuse_an_input(
-    target: Path, given: Sequence[str | Path | None], include: list[str] | None
-) -> None:
-    from corefkit._files.inputs import input_files
-
-    if target.is_file():
-        present = [path for path in given if path and Path(path).exists()]
-        if any(target.samefile(file.path) for file in input_files(present, include)):
-            raise OutputError("is an input, and is not overwritten; name another output", target)

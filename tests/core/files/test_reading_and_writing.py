@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from corefkit._files.corpora import read_corpus
 from corefkit._files.reading import read
 from corefkit._files.writing import write, write_from
 from corefkit.document import Document
@@ -61,10 +62,10 @@ def test_wrong_names_and_options(folder):
         list(read(folder / "a.txt", text_field="body"))
 
 
-def test_the_limit_on_a_document_is_an_option(cli):
-    result = cli("convert", "--set", "reader.max_characters=3", input='{"text": "four"}')
-    assert (result.exit_code, result.stdout) == (1, "")
-    assert "<stdin>:1: past the limit of 3 characters" in result.stderr
+def test_the_readme_of_a_corpus_is_not_one_of_its_documents(examples):
+    with pytest.warns(CorefkitWarning, match=r"README\.md: skipped"):
+        formats = {d.origin.format for d in read_corpus(examples / "tiny")}
+    assert formats == {"corefud"}
 
 
 def test_a_folder_mirrors_the_input(cli, folder, tmp_path):

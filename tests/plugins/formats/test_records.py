@@ -5,6 +5,7 @@ import json
 import pytest
 
 from corefkit.errors import CorefkitWarning, InputError
+from corefkit_formats.csv_rows import rows_of
 
 GAP_HEADER = "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref URL"
 GAP = (
@@ -206,3 +207,32 @@ def test_a_resolved_table_has_its_columns_and_its_chains(cli, toy, load, words):
     result = cli("resolve", *toy.flags, "--text-field", "body", "--to", "csv", input=content)
     first, empty = load(result.stdout, text_field="body")
     assert (first.fields["n"], words(first), empty.chains) == ("1", [["Maria", "her"]], ())
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_an_array_is_read_a_record_at_a_time(load, indent):
+    """Its records fall across the pieces in every way, and it is longer than one may be."""
+    records = [{"text": "é\n" * (n % 7), "n": [n / 7, -(10**n), None]} for n in range(90)] * 60
+    documents = load(json.dumps(records, indent=indent), max_characters=2000)
+    assert [{"text": d.text, **d.fields} for d in documents] == records
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_fault_late_in_an_array_is_placed_as_pythons_parser_does(load, indent):
+    content = json.dumps([{"text": "a" * 99}] * 2000 + [{"text": "?"}], indent=indent)
+    content = content.replace('"?"', "?")
+    with pytest.raises(json.JSONDecodeError) as expected:
+        json.loads(content)
+    with pytest.raises(InputError, match=f"column {expected.value.colno}$") as found:
+        load(content)
+    assert found.value.line == expected.value.lineno
+
+
+def test_rows_that_each_leave_a_quote_open_are_read_at_most_twice(monkeypatch):
+    seen, reader = [], csv.reader
+    monkeypatch.setattr(
+        csv, "reader", lambda lines, **how: reader((seen.append(s) or s for s in lines), **how)
+    )
+    rows = list(rows_of(['a","b\n'] * 100, ",", 10**6))
+    assert [row.line for row in rows if row.fault] == list(range(1, 101))
+    assert len("".join(seen)) <= 4 * 600  # strictly, and leniently
