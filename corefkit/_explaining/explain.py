@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 from attrs import evolve
 
+from corefkit._explaining import outcome
 from corefkit._explaining.mention_lookup import find_row, find_words
 from corefkit._explaining.replay import Replay
 from corefkit._resolving.calibration import confidence
@@ -44,8 +45,7 @@ def explain(
     if row is not None:
         span = int(mentions.start[row]), int(mentions.end[row])
     names = (pipeline.recipe.strategy["name"], pipeline.recipe.learner["name"])
-    outcome = "Unresolved: these words are not among the mentions that were found or given."
-    found = Explanation(document.id, *_placed(document, *span), *names, outcome)
+    found = Explanation(document.id, *_placed(document, *span), *names, outcome.NO_MENTION)
     return found if row is None else _watched(found, resolver, document, mentions, row, top)
 
 
@@ -89,11 +89,11 @@ def _watched(
             found, candidates=tuple(listed), matches=replay.matches(), reasons_for_none=none
         )
     if antecedent < 0:
-        return evolve(found, outcome=f"Unresolved: {_why_not(found)}.")
+        return evolve(found, outcome=outcome.unresolved(found))
     chance = confidence(mentions, links, resolver._model.states.get("calibration"))[row]
     words = _placed(document, int(mentions.start[antecedent]), int(mentions.end[antecedent]))[2]
-    outcome = f'Linked to "{words}" with confidence {chance:.2f}{_detour(found)}.'
-    return evolve(found, outcome=outcome, confidence=float(chance.round(4)))
+    sentence = outcome.linked(found, words, chance)
+    return evolve(found, outcome=sentence, confidence=float(chance.round(4)))
 
 
 def _keeping(
@@ -106,35 +106,6 @@ def _keeping(
             part = Verdict(verdict.merit[pairs], verdict.support[pairs], trace)
             own.append((block.take(np.flatnonzero(block.anaphors == row)), part))
         yield block, verdict
-
-
-def _why_not(found: Explanation) -> str:
-    if not found.candidates:
-        return "the selector gave it no candidates"
-    best = found.candidates[0]
-    if best.merit is not None:
-        return "each acceptable candidate's chain is about another person or has the other gender"
-    if "anaphor" in best.trace and not found.matches:
-        chance = best.trace["anaphor"]
-        return f"the anaphoricity classifier kept it out, with P(anaphor) = {chance:.2f}"
-    if "record" in best.trace:
-        record = max(candidate.trace["record"] for candidate in found.candidates)
-        return f"no candidate's record is above 0; the best is {record:.3g}"
-    if "no antecedent" in best.trace:
-        return '"no antecedent" outscores every candidate'
-    if "probability" in best.trace:
-        return f"no probability is above the threshold; the best is {best.trace['probability']:.2f}"
-    return "the strategy accepted no candidate"
-
-
-def _detour(found: Explanation) -> str:
-    """Why the antecedent is not simply the best candidate, if it is not."""
-    chosen = next((candidate for candidate in found.candidates if candidate.chosen), None)
-    if chosen is None or chosen.merit is None:
-        return ", as the previous mention of the same named person"
-    if chosen is not found.candidates[0]:
-        return "; the better candidates' chains are about another person or have the other gender"
-    return ""
 
 
 def _placed(document: Document, start: int, end: int) -> tuple[int, int, str]:

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from corefkit._files.spreadsheets import defused
 from corefkit.arrays import Ints
 from corefkit.candidates import Candidates, Examples, Pairs, Twins
 from corefkit.table import Feature, Table
@@ -64,6 +65,4 @@ def _spelt(feature: Feature, value: np.float32) -> str:
 
 
 def _cell(text: str) -> str:
-    """The text on one line, such that a spreadsheet will not take it for a formula."""
-    text = " ".join(text.split())
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+    return defused(" ".join(text.split()))

@@ -5,22 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rich.cells import cell_len
 
 from corefkit.cli.messages import inert
-from corefkit.scoring import Difference, Mistake, Mistakes, Scores
-from corefkit.scoring._confidence import ConfidentLinks
-from corefkit.scoring._mistakes import SIDES, Excerpt
+from corefkit.scoring import ConfidentLinks, Difference, Excerpt, Mistake, Mistakes, Scores
+from corefkit.scoring._mistakes import SIDES
+from corefkit.scoring._scores import METRIC_NAMES
 
-_NAMES = {
-    "muc": "MUC",
-    "bcub": "B-cubed",
-    "ceafm": "CEAF-m",
-    "ceafe": "CEAF-e",
-    "blanc": "BLANC",
-    "lea": "LEA",
-    "mentions": "Mentions",
-    "conll": "CoNLL",
-    "gap": "GAP",
-    "pronouns": "Pronouns",
-}
 _EXAMPLES = 3
 
 
@@ -132,7 +120,7 @@ def _shown(scores: Scores) -> list[str]:
 
 def _name(metric: str, indent: bool = False) -> str:
     whole, _, part = metric.partition(":")
-    return "  " * indent + part if part else _NAMES[whole]
+    return "  " * indent + part if part else METRIC_NAMES[whole]
 
 
 def _f1(scores: Scores, metric: str) -> float | None:

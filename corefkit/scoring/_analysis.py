@@ -8,12 +8,22 @@ from attrs import frozen
 
 from corefkit.arrays import Ints
 from corefkit.document import Judgement, Mention, Span
-from corefkit.scoring import _mistakes as mistakes
 from corefkit.scoring._alignment import Extent
 from corefkit.scoring._comparison import Comparison, Rules, neighbours
 from corefkit.scoring._gap import is_predicted, stands_for
 from corefkit.scoring._matching import Placed, match_mentions
-from corefkit.scoring._mistakes import Excerpt, Mistake, Mistakes
+from corefkit.scoring._mistakes import (
+    BOUNDARY,
+    FALSE_LINK,
+    FALSE_NEW,
+    MISSED,
+    OUT_OF_REACH,
+    SIDES,
+    WRONG_LINK,
+    Excerpt,
+    Mistake,
+    Mistakes,
+)
 from corefkit.scoring._pairing import Documents
 from corefkit.scoring._pronouns import pronoun_kind
 from corefkit.scoring._scorer import compare_documents
@@ -58,8 +68,7 @@ def mistakes_of(
                 totals[side, kind] += 1
                 items += [mistake] if mistake else []
     by_side = {
-        side: {kind: totals[side, kind] for kind in _KINDS if totals[side, kind]}
-        for side in mistakes.SIDES
+        side: {kind: totals[side, kind] for kind in _KINDS if totals[side, kind]} for side in SIDES
     }
     return Mistakes(tuple(items), by_side)
 
@@ -137,13 +146,13 @@ class _Analysis:
         """Why a key anaphor is not resolved, and the detected span with a wrong boundary."""
         if item not in self._exact or not has_antecedent:
             found = nearly if item in self._exact else self._near.get(item)
-            return (mistakes.BOUNDARY if found else mistakes.MISSED), found
+            return (BOUNDARY if found else MISSED), found
         meant = linked and self._meant.get(_at(linked.mention))
         if meant and meant.chain == item.chain:
-            return mistakes.BOUNDARY, linked
+            return BOUNDARY, linked
         if self._reached is not None and _at(self._exact[item].mention) not in self._reached:
-            return mistakes.OUT_OF_REACH, None
-        return (mistakes.WRONG_LINK if linked else mistakes.FALSE_NEW), None
+            return OUT_OF_REACH, None
+        return (WRONG_LINK if linked else FALSE_NEW), None
 
     def _precision(self) -> Iterator[_Outcome]:
         for anaphor in self._comparison.response:
@@ -152,9 +161,9 @@ class _Analysis:
             elif linked := self._comparison.antecedents.get(anaphor):
                 one, other = (self._meant.get(_at(item.mention)) for item in (anaphor, linked))
                 expected, found = one and self._closest.get(one), None
-                cause = mistakes.WRONG_LINK if expected else mistakes.FALSE_LINK
+                cause = WRONG_LINK if expected else FALSE_LINK
                 if one and other and one.chain == other.chain:
-                    cause, found = mistakes.BOUNDARY, other if one in self._exact else one
+                    cause, found = BOUNDARY, other if one in self._exact else one
                 spans = map(_extent, (expected, linked, found))
                 yield self._mistake("precision", cause, anaphor.extent, *spans)
 
@@ -163,18 +172,18 @@ class _Analysis:
         side, said = self._alignment.key, is_predicted(self._alignment, judgement)
         pronoun, name = (side.span(*judgement.anaphor),), (side.span(*judgement.candidate),)
         if said and judgement.coreferent:
-            yield from ((side, self._kind(pronoun), None) for side in mistakes.SIDES)
+            yield from ((side, self._kind(pronoun), None) for side in SIDES)
         elif said:
             right = [j for j in others if j.coreferent and j.anaphor == judgement.anaphor]
             expected = (side.span(*right[0].candidate),) if right else None
-            cause = mistakes.WRONG_LINK if right else mistakes.FALSE_LINK
+            cause = WRONG_LINK if right else FALSE_LINK
             yield self._mistake("precision", cause, pronoun, expected, name)
         elif judgement.coreferent:
             found = next((item for item in self._detected if item.extent == pronoun), None)
             linked = found and self._links.get(_at(found.mention))
-            cause = mistakes.WRONG_LINK if linked else mistakes.FALSE_NEW
+            cause = WRONG_LINK if linked else FALSE_NEW
             named = (stands_for(name[0], self._alignment, m.mention) for m in self._detected)
-            cause = cause if found and any(named) else mistakes.MISSED
+            cause = cause if found and any(named) else MISSED
             yield self._mistake("recall", cause, pronoun, name, _extent(linked))
 
     def _mistake(self, side: str, cause: str, anaphor: Extent, *others: Extent | None) -> _Outcome:

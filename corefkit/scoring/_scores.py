@@ -11,6 +11,18 @@ from corefkit.errors import unknown
 from corefkit.scoring._metrics import Counts
 
 CHAIN_METRICS = ("muc", "bcub", "ceafm", "ceafe", "blanc", "lea", "mentions", "conll")
+METRIC_NAMES = {
+    "muc": "MUC",
+    "bcub": "B-cubed",
+    "ceafm": "CEAF-m",
+    "ceafe": "CEAF-e",
+    "blanc": "BLANC",
+    "lea": "LEA",
+    "mentions": "Mentions",
+    "conll": "CoNLL",
+    "gap": "GAP",
+    "pronouns": "Pronouns",
+}
 
 
 @frozen

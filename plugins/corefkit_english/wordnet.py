@@ -104,12 +104,6 @@ class WordNet:
         below: Bools = self._shared_depth(senses, hypernyms) == self._depth[hypernyms]
         return below
 
-    def related(self, left: Ints, right: Ints) -> Bools:
-        """Whether each two senses are synonyms, or one is a hypernym of the other."""
-        shallower = np.minimum(self._depth[left], self._depth[right])
-        related: Bools = self._shared_depth(left, right) == shallower
-        return related
-
     def is_collective(self, senses: Ints) -> Bools:
         """Whether each sense is a body of people, which English may call "it" or "they"."""
         group, people = (np.array(self.sense(noun)) for noun in ("social group", "people"))

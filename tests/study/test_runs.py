@@ -6,8 +6,8 @@ import corefkit
 from corefkit._plugins.plugin_file import load_plugin_file
 from corefkit._plugins.registry import load_registry
 from corefkit.scoring import score
-from corefkit.study._planning.file import ALL, Size
 from corefkit.study._planning.plan import plan_study
+from corefkit.study._planning.sizes import ALL, Size
 from corefkit.study._planning.splits import Split
 from corefkit.study._running.trials import tuning_trials
 

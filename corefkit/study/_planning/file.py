@@ -1,54 +1,19 @@
 """The study file: its keys, and the checks that need nothing but the file."""
 
-import re
 import typing
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import attrs
 from attrs import field, frozen
 
 from corefkit._files.plain_data import conforms, described, read_toml
 from corefkit.errors import CorefkitError, UsageError, unknown
+from corefkit.study._planning.sizes import Size
 
 _T = TypeVar("_T")
-_RANGE = re.compile(r"(?:([1-9][0-9]{0,8})-)?([1-9][0-9]{0,8})")
-
-
-@frozen(order=True)
-class Size:
-    """A stretch of the shuffled training documents."""
-
-    count: int
-    skipped: int = 0
-
-    @classmethod
-    def of(cls, value: int | str) -> Self:
-        """The size that `30`, `"101-130"` or `"all"` stands for."""
-        if value == "all":
-            return cls(ALL.count)
-        found = _RANGE.fullmatch(str(value))
-        if not found or (skipped := int(found[1] or 1) - 1) >= int(found[2]):
-            raise UsageError(
-                f'a size is a number of documents, a range such as "101-130", or "all", '
-                f"not {value!r}"
-            )
-        return cls(int(found[2]) - skipped, skipped)
-
-    def within(self, available: int) -> "Size":
-        """The nearest size that so many documents can fill."""
-        stop = min(self.skipped + self.count, available)
-        return ALL if self.count >= available else Size(self.count, stop - self.count)
-
-    def __str__(self) -> str:
-        if self.skipped:
-            return f"{self.skipped + 1}-{self.skipped + self.count}"
-        return "all" if self == ALL else str(self.count)
-
-
-ALL = Size(2**62)
 
 
 @frozen(kw_only=True)

@@ -16,15 +16,15 @@ from corefkit.errors import CorefkitError, UsageError, unknown, warn
 from corefkit.scoring._comparison import Rules
 from corefkit.scoring._scores import CHAIN_METRICS
 from corefkit.study._planning.file import (
-    ALL,
     CorpusEntry,
-    Size,
     StudyFile,
     read_study_file,
     structured,
     within,
 )
-from corefkit.study._planning.splits import Corpus, Library, folds_of
+from corefkit.study._planning.library import Library
+from corefkit.study._planning.sizes import ALL, Size
+from corefkit.study._planning.splits import Corpus, folds_of
 from corefkit.study._planning.systems import MOST_COMBINATIONS, System, label, systems_of
 
 
@@ -110,11 +110,6 @@ def plan_study(
         raise type(error)(error.message, error.path or path, error.line) from error
 
 
-def fitted(size: Size, corpus: Corpus) -> Size:
-    """The size as far as the corpus can fill it."""
-    return size.within(min(len(split.train) for split in corpus.splits))
-
-
 def _planned(
     path: Path,
     registry: Registry,
@@ -169,7 +164,7 @@ def _planned(
 
 
 def _runs(system: System, corpus: Corpus, file: StudyFile, registry: Registry) -> Iterator[Run]:
-    sizes = sorted({fitted(size, corpus) for size in system.sizes})
+    sizes = sorted({size.within(corpus.available) for size in system.sizes})
     if system.recipe is None:
         yield Run(system, corpus, ALL, 0)
         return
@@ -214,10 +209,10 @@ def _output(system: System, corpus: Corpus, file: StudyFile, overridden: bool) -
 
 
 def _warn_of_sizes(systems: Sequence[System], corpus: Corpus) -> None:
-    available = min(len(split.train) for split in corpus.splits)
+    available = corpus.available
     sizes = {size for system in systems for size in system.sizes} - {ALL}
     if short := [size for size in sorted(sizes) if size.skipped + size.count > available]:
-        changes = ", ".join(f"{size} becomes {fitted(size, corpus)}" for size in short)
+        changes = ", ".join(f"{size} becomes {size.within(available)}" for size in short)
         warn(f"{corpus.name} has only {available} training documents, so the size {changes}")
 
 

@@ -12,10 +12,10 @@ from attrs import evolve, field, frozen
 from corefkit._models.lookup import find_model
 from corefkit._models.needs import recipe_of
 from corefkit._models.recipe import STAGES, Recipe, read_recipe
-from corefkit._plugins.components import build
 from corefkit._plugins.registry import Registry
 from corefkit.errors import UsageError, unknown
-from corefkit.study._planning.file import Size, StudyFile, SystemEntry, dotted, structured, within
+from corefkit.study._planning.file import StudyFile, SystemEntry, dotted, structured, within
+from corefkit.study._planning.sizes import Size
 
 Settings = Mapping[str, Any]
 
@@ -72,11 +72,6 @@ def combinations(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
     return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
 
 
-def changed(recipe: Recipe, settings: Settings, registry: Registry) -> Recipe:
-    """The recipe with these settings. A stage is replaced before its options are set."""
-    return recipe.changed(dict(sorted(settings.items(), key=lambda s: s[0].count("."))), registry)
-
-
 def label(path: str, value: Any) -> str:
     """A setting in few words: `c5`, `lightgbm(trees=50)` or `threshold=0.7`."""
     return spelt(value) if path in STAGES else f"{path.rpartition('.')[2]}={spelt(value)}"
@@ -125,7 +120,7 @@ def _cells(
         yield System(
             name=", ".join(filter(None, (entry.name, *cell))),
             sizes=_sizes(file.sizes if entry.sizes is None else entry.sizes),
-            recipe=changed(start, settings, registry),
+            recipe=start.changed(settings, registry),
             tune=_axes("tune", entry.tune),
             sweep=_axes("sweep", entry.sweep),
             stage_sizes={stage: Size.of(size) for stage, size in stage_sizes.items()},
@@ -184,10 +179,7 @@ def _check(system: System, file: StudyFile, registry: Registry) -> None:
     assert system.recipe is not None
     swept = [{path: value} for path, values in system.sweep.items() for value in values]
     for settings in (*combinations(system.tune), *swept):
-        recipe = changed(system.recipe, settings, registry)
+        recipe = system.recipe.changed(settings, registry)
         if file.task == "pronouns" and recipe.mentions != "given":
             raise UsageError('the pronoun task works on given mentions; set mentions = "given"')
-        for key, kind in STAGES.items():
-            specs = getattr(recipe, key)
-            for spec in specs if isinstance(specs, list) else [specs]:
-                build(registry, kind, spec)
+        recipe.check(registry)

@@ -9,7 +9,7 @@ from attrs import frozen
 from corefkit.study._planning.splits import Corpus
 from corefkit.study._planning.systems import System, spelt
 from corefkit.study._reporting.differences import Tested
-from corefkit.study._reporting.score_tables import measure_name
+from corefkit.study._reporting.labels import measure_name
 from corefkit.study._reporting.summary import Entry, Summary
 
 _FEWEST_SIZES = 3

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from corefkit.scoring._scores import Scores
 from corefkit.scoring._significance import Difference, compare
-from corefkit.study._planning.file import ALL
+from corefkit.study._planning.sizes import ALL
 from corefkit.study._reporting.summary import Entry, Summary, size_name
 from corefkit.study._running.attempts import noted
 from corefkit.study._running.outcomes import joined
@@ -34,12 +34,7 @@ def differences_of(summary: Summary) -> tuple[list[Tested], list[str]]:
     metric, pairs, tested = summary.plan.metric, list(_pairs(summary)), []
     with noted() as warnings:
         for measure in dict.fromkeys(summary.plan.file.measures):
-            found = [
-                compare(_measured(first, measure), _measured(second, measure), metrics=[metric])[
-                    metric
-                ]
-                for _, first, second in pairs
-            ]
+            found = [_difference(first, second, metric, measure) for _, first, second in pairs]
             bootstrap, sign = holm([d.bootstrap_p for d in found]), holm([d.sign_p for d in found])
             rows = zip(pairs, found, bootstrap, sign, strict=True)
             tested += [Tested(*names, measure, d, b, s) for (names, _, _), d, b, s in rows]
@@ -83,5 +78,8 @@ def _pairs(summary: Summary) -> Iterator[tuple[tuple[str, str, str], Scores, Sco
                 yield names, one, other
 
 
-def _measured(scores: Scores, measure: str) -> Scores:
-    return evolve(scores, counts={n: c[:, _COLUMNS[measure]] for n, c in scores.counts.items()})
+def _difference(first: Scores, second: Scores, metric: str, measure: str) -> Difference:
+    def measured(scores: Scores) -> Scores:
+        return evolve(scores, counts={n: c[:, _COLUMNS[measure]] for n, c in scores.counts.items()})
+
+    return compare(measured(first), measured(second), metrics=[metric])[metric]

@@ -11,10 +11,11 @@ from typing import Any
 from attrs import frozen
 
 from corefkit._files.atomic import check_file, make_folder, replacing
+from corefkit._files.spreadsheets import spreadsheet
 from corefkit._plugins.components import build
 from corefkit.errors import UsageError, warn
-from corefkit.study._planning.file import ALL
 from corefkit.study._planning.plan import Plan, Run
+from corefkit.study._planning.sizes import ALL
 from corefkit.study._planning.systems import label
 from corefkit.study._reporting.charts import charts_of
 from corefkit.study._reporting.differences import differences_of
@@ -23,8 +24,9 @@ from corefkit.study._reporting.rows import Row, difference_row, flat, run_row
 from corefkit.study._reporting.run_tables import run_tables
 from corefkit.study._reporting.score_tables import score_tables
 from corefkit.study._reporting.summary import Summary
-from corefkit.study._reporting.tables import latex, markdown, spreadsheet
-from corefkit.study._running.outcomes import Judge, Outcome
+from corefkit.study._reporting.tables import latex, markdown
+from corefkit.study._running.judge import Judge
+from corefkit.study._running.outcomes import Outcome
 from corefkit.study._running.results import Result
 
 _FOLDERS = ("predictions", "tables", "plots", "cache")

@@ -7,28 +7,11 @@ import numpy as np
 
 from corefkit.study._planning.systems import System, label
 from corefkit.study._reporting.differences import Tested
+from corefkit.study._reporting.labels import METRICS, measure_name, row_labels
 from corefkit.study._reporting.summary import Entry, Summary, size_name
 from corefkit.study._reporting.tables import Best, Table
 
-_METRICS = {
-    "muc": "MUC",
-    "bcub": "B-cubed",
-    "ceafm": "CEAF-m",
-    "ceafe": "CEAF-e",
-    "blanc": "BLANC",
-    "lea": "LEA",
-    "mentions": "Mention",
-    "conll": "CoNLL",
-    "gap": "GAP",
-    "pronouns": "Pronoun",
-}
 _ABSENT = "-"
-
-
-def measure_name(metric: str, measure: str = "f1") -> str:
-    """Such as `MUC F1`, `MUC recall` or `Pronoun accuracy`."""
-    name = "accuracy" if metric == "pronouns" else "F1" if measure == "f1" else measure
-    return f"{_METRICS[metric]} {name}"
 
 
 def score_tables(summary: Summary, tested: Sequence[Tested]) -> Iterator[Table]:
@@ -68,7 +51,7 @@ def _scores(summary: Summary) -> Table:
     if len(parts) == 1:
         return Table("scores", measure_name(metric), note, ["System", *titles], rows)
     header = ["System", *parts * len(titles)]
-    return Table("scores", f"{_METRICS[metric]} scores", note, header, rows, groups=titles)
+    return Table("scores", f"{METRICS[metric]} scores", note, header, rows, groups=titles)
 
 
 def _column(entries: Sequence[Sequence[Entry | None]], metric: str, width: int) -> list[list[str]]:
@@ -142,7 +125,7 @@ def _differences(summary: Summary, measure: str, tested: Sequence[Tested]) -> Ta
 def _metrics(summary: Summary) -> Table:
     found = {metric for entry in summary.entries for metric in entry.scores.metrics}
     shown = ("muc", "bcub", "ceafe", "conll", "gap", "pronouns", summary.plan.metric)
-    metrics = [metric for metric in _METRICS if metric in found and metric in shown]
+    metrics = [metric for metric in METRICS if metric in found and metric in shown]
     header = ["System", "Corpus", *map(measure_name, metrics), "Anaphor R", "Anaphor P"]
     rows = [
         [
@@ -171,15 +154,5 @@ def _sweeps(summary: Summary) -> Table:
         rows.append([*row_labels(summary, entry), label(*setting), *figures])
     note = "These are scores on the test documents: they describe an option, and do not choose it."
     header = ["System", "Corpus", "Setting", "R", "P", "F1"]
-    title = f"{_METRICS[summary.plan.metric]} scores under each swept setting"
+    title = f"{METRICS[summary.plan.metric]} scores under each swept setting"
     return Table("sweeps", title, note, header, rows, labels=3)
-
-
-def row_labels(summary: Summary, entry: Entry) -> list[str]:
-    """An entry's system, and its corpus and size."""
-    run = entry.run
-    trained = run.system.recipe is not None
-    return [
-        run.system.name,
-        summary.condition(run.corpus, run.size) if trained else run.corpus.name,
-    ]

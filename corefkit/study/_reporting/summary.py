@@ -8,8 +8,8 @@ import numpy as np
 from attrs import evolve, frozen
 
 from corefkit.scoring._scores import Score, Scores
-from corefkit.study._planning.file import ALL, Size
-from corefkit.study._planning.plan import Plan, Run, fitted
+from corefkit.study._planning.plan import Plan, Run
+from corefkit.study._planning.sizes import ALL, Size
 from corefkit.study._planning.splits import Corpus
 from corefkit.study._planning.systems import System
 from corefkit.study._running.outcomes import Outcome
@@ -81,13 +81,13 @@ class Summary:
 
     def at(self, system: System, corpus: Corpus, size: Size) -> Entry | None:
         """A system's entry at a size as the file gives it. An outside system has every size."""
-        return self._entries.get(
-            Run(system, corpus, fitted(size, corpus) if system.recipe else ALL, 0)
-        )
+        size = size.within(corpus.available) if system.recipe else ALL
+        return self._entries.get(Run(system, corpus, size, 0))
 
     def sizes(self, sizes: Sequence[Size]) -> list[Size]:
         """The sizes in order, without those that come to the same on every corpus."""
-        alike = {tuple(fitted(s, corpus) for corpus in self.plan.corpora): s for s in sorted(sizes)}
+        available = [corpus.available for corpus in self.plan.corpora]
+        alike = {tuple(map(size.within, available)): size for size in sorted(sizes)}
         return list(alike.values())
 
     @cached_property
@@ -108,9 +108,7 @@ class Summary:
 
 def size_name(size: Size, corpus: Corpus | None) -> str:
     """`30 documents`, with their range if they are not the first."""
-    size = fitted(size, corpus) if corpus else size
+    size = size.within(corpus.available) if corpus else size
     if size == ALL:
-        return (
-            f"{min(len(s.train) for s in corpus.splits)} documents" if corpus else "all documents"
-        )
+        return f"{corpus.available} documents" if corpus else "all documents"
     return f"{size.count} documents" + (f" ({size})" if size.skipped else "")

@@ -1,10 +1,7 @@
-"""Tables as Markdown, LaTeX and CSV. Whatever a cell holds stays text."""
+"""Tables as Markdown and LaTeX. Whatever a cell holds stays text."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
@@ -22,7 +19,6 @@ _LATEX = {
     "±": r"$\pm$",
     "−": "$-$",
 }
-_FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
 
 
 class Best(str):
@@ -97,16 +93,3 @@ def latex(table: Table) -> str:
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
-
-
-def spreadsheet(rows: Sequence[Mapping[str, Any]]) -> str:
-    """Rows as CSV. A text that a spreadsheet would run gets an apostrophe before it."""
-
-    def defused(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-    stream = io.StringIO()
-    writer = csv.DictWriter(stream, list(dict.fromkeys(key for row in rows for key in row)))
-    writer.writeheader()
-    writer.writerows({key: defused(cell) for key, cell in row.items()} for row in rows)
-    return stream.getvalue()

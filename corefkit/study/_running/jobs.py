@@ -7,11 +7,12 @@ from attrs import evolve, frozen
 from corefkit._plugins.blame import blaming
 from corefkit.contracts import State
 from corefkit.study._running.attempts import Failure, attempt
-from corefkit.study._running.fitting import Fitter
+from corefkit.study._running.fitter import Fitter
+from corefkit.study._running.judge import Judge
 from corefkit.study._running.keys import Keys
 from corefkit.study._running.materials import Materials
-from corefkit.study._running.outcomes import Judge, Outcome
-from corefkit.study._running.resolving import resolve
+from corefkit.study._running.outcomes import Outcome
+from corefkit.study._running.responses import resolve
 from corefkit.study._running.trials import Trial
 
 

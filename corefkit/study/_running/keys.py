@@ -78,11 +78,7 @@ class Keyring:
 
     def versions_for(self, trial: Trial) -> dict[str, str]:
         """The versions of the libraries, and of the packages whose components a trial uses."""
-        entries = (
-            self._registry.find(*named)
-            for key, kind in STAGES.items()
-            for named in named_in(self._registry, kind, getattr(trial.recipe, key))
-        )
+        entries = trial.recipe.components(self._registry)
         packages = {entry.distribution for entry in entries} - {None, *self.versions}
         return self.versions | {name: version(name) for name in sorted(filter(None, packages))}
 

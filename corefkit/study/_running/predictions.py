@@ -11,7 +11,7 @@ from corefkit.study._running.attempts import Stopwatch
 MOST_SLOTS = 4_000_000
 
 
-class Replay:
+class Predictions:
     """A `Predict` for one block of candidates that scores each instance at most once."""
 
     def __init__(self, candidates: Candidates, predict: Predict, remember: bool) -> None:
@@ -67,6 +67,5 @@ class Replay:
         if isinstance(instances, Twins):
             slots = self._twin_slots[instances.second] + self._place[instances.first]
             return slots, int(self._twin_slots[-1])
-        return np.where(
-            instances.pair < 0, pairs + instances.owner, instances.pair
-        ), pairs + anaphors
+        slots = np.where(instances.pair < 0, pairs + instances.owner, instances.pair)
+        return slots, pairs + anaphors

@@ -9,7 +9,8 @@ from corefkit._models.recipe import Recipe
 from corefkit.study._planning.plan import Plan, Run
 from corefkit.study._planning.systems import Settings, combinations
 from corefkit.study._running.attempts import Failure, attempt
-from corefkit.study._running.outcomes import Judge, Outcome, joined, over_folds
+from corefkit.study._running.judge import Judge
+from corefkit.study._running.outcomes import Outcome, joined, over_folds
 from corefkit.study._running.runner import Runner
 from corefkit.study._running.trials import Trial, final_trial, tuning_trials
 

@@ -19,9 +19,10 @@ from corefkit.study._planning.plan import Plan
 from corefkit.study._running.attempts import Failure, attempt
 from corefkit.study._running.cache import Cache
 from corefkit.study._running.jobs import Job, Worker
+from corefkit.study._running.judge import Judge
 from corefkit.study._running.keys import Keyring, Keys
 from corefkit.study._running.materials import Materials, annotate, annotation_key
-from corefkit.study._running.outcomes import Judge, Outcome
+from corefkit.study._running.outcomes import Outcome
 from corefkit.study._running.packing import load_document
 from corefkit.study._running.trials import Trial
 

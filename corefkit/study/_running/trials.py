@@ -7,10 +7,9 @@ from attrs import evolve, frozen
 
 from corefkit._models.recipe import Recipe
 from corefkit._training.fitting import with_guidelines
-from corefkit.study._planning.file import Size
 from corefkit.study._planning.plan import Plan, Run
+from corefkit.study._planning.sizes import Size
 from corefkit.study._planning.splits import Ids, Split, folds_of, without
-from corefkit.study._planning.systems import changed
 
 
 @frozen(eq=False)
@@ -34,7 +33,7 @@ class Trial:
 def final_trial(plan: Plan, run: Run, split: Split, choice: Mapping[str, Any]) -> Trial:
     """A run's trial on the test documents, with these values for its tuned options."""
     assert run.system.recipe is not None
-    recipe = changed(run.system.recipe, {**choice, **run.setting, "seed": run.seed}, plan.registry)
+    recipe = run.system.recipe.changed({**choice, **run.setting, "seed": run.seed}, plan.registry)
     recipe = with_guidelines(recipe, [plan.documents[split.train[0]]])
     train = split.sample(run.size, run.seed)
     own = {stage: split.sample(size, run.seed) for stage, size in run.system.stage_sizes.items()}

@@ -54,12 +54,12 @@ def test_similarity_agrees_with_a_walk_up_the_tree():
     assert lexicon.similarity(left, right) == pytest.approx(expected)
 
 
-def test_synonyms_and_hypernyms_are_related_but_sisters_are_not():
-    related = wordnet().related(
+def test_a_sense_is_its_synonym_and_its_hypernym_but_not_its_sister():
+    below = wordnet().is_a(
         senses("car", "car", "vehicle", "dog", "blorp"),
         senses("automobile", "vehicle", "car", "cat", "blorp"),
     )
-    assert related.tolist() == [True, True, True, False, False]
+    assert below.tolist() == [True, True, False, False, False]
 
 
 def test_bodies_of_people_are_collective():

@@ -25,7 +25,7 @@ from corefkit.study._running.ablation import without_columns
 from corefkit.study._running.attempts import Stopwatch
 from corefkit.study._running.keys import Keys
 from corefkit.study._running.materials import Materials
-from corefkit.study._running.predictions import MOST_SLOTS, Replay
+from corefkit.study._running.predictions import MOST_SLOTS, Predictions
 from corefkit.study._running.trials import Trial
 
 
@@ -67,9 +67,9 @@ def resolve(
     return responses, searches
 
 
-def _blocks(pipeline: Pipeline, mentions: Mentions, replayed: bool) -> Iterator[Candidates]:
+def _blocks(pipeline: Pipeline, mentions: Mentions, remembered: bool) -> Iterator[Candidates]:
     for block in pipeline.candidates(mentions):
-        parts = blocks(block.sizes**2, MOST_SLOTS) if replayed else [slice(None)]
+        parts = blocks(block.sizes**2, MOST_SLOTS) if remembered else [slice(None)]
         yield from filter(len, map(block.take, parts))
 
 
@@ -87,13 +87,13 @@ def _verdicts(
     predictor = fitted.on(mentions)
     verdicts: list[list[Verdict]] = [[] for _ in responses]
     for block in selected:
-        replay = Replay(block, partial(predict, predictor, block), len(responses) > 1)
+        shared = Predictions(block, partial(predict, predictor, block), len(responses) > 1)
         for response, own in zip(responses, verdicts, strict=True):
-            asked, waited = replay.asked, replay.watch.seconds
+            asked, waited = shared.asked, shared.watch.seconds
             with response.watch:
-                verdict = stages.decide(response.pipeline.strategy, block, replay)
-            response.watch.seconds += (replay.asked - asked) * replay.seconds_an_instance
-            response.watch.seconds -= replay.watch.seconds - waited
+                verdict = stages.decide(response.pipeline.strategy, block, shared)
+            response.watch.seconds += (shared.asked - asked) * shared.seconds_an_instance
+            response.watch.seconds -= shared.watch.seconds - waited
             own.append(evolve(verdict, trace={}))
     return verdicts
 
