@@ -154,10 +154,6 @@ class Mentions:
         personal: Bools = (self.form == Form.PRONOUN) & (kind.isin("Prs") | (kind.codes < 0))
         return personal
 
-    def since(self, sentences: int) -> Ints:
-        """The first row of each mention's window: its own sentence and so many before it."""
-        return np.maximum(np.searchsorted(self.sentence, self.sentence - sentences), self.earliest)
-
 
 def _highest(words: Words, first: Ints, stop: Ints) -> Ints:
     """The first of each span's tokens that lie nearest the root, function words last."""

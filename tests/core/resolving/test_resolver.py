@@ -218,3 +218,19 @@ def test_a_models_recipe_follows_the_guidelines_of_the_new_data(toy, examples):
         [evolve(d, guidelines="new") for d in documents], first, registry=toy.registry
     )
     assert [r.manifest["recipe"]["guidelines"] for r in (first, second)] == ["old", "new"]
+
+
+def test_load_takes_another_resolvers_model_and_components_but_not_its_choices(toy):
+    keeping = corefkit.load(toy.model, singletons="keep", registry=toy.registry)
+    text = "Maria waved. Tom thanked her."
+    assert [len(r(text).chains) for r in (keeping, corefkit.load(keeping))] == [2, 1]
+
+
+def test_singletons_are_spelt_as_the_scorer_spells_them(toy):
+    with pytest.raises(UsageError, match="drop, keep"):
+        corefkit.load(toy.model, singletons=True, registry=toy.registry)
+
+
+def test_changing_the_manifest_does_not_change_the_model(resolver):
+    resolver.manifest["recipe"]["learner"]["name"] = "other"
+    assert resolver.manifest["recipe"]["learner"]["name"] == "toy"
