@@ -42,7 +42,8 @@ def train(
     confidence and is scored. `instances` names a CSV file for the training instances.
     `read_options` go to `read`.
     """
-    registry, settings = registry or load_registry(), settings or {}
+    registry = registry or (recipe._registry if isinstance(recipe, Resolver) else load_registry())
+    settings = settings or {}
     plan, inherited = _recipe(recipe, settings.get("strategy"), registry)
     if recipe is None and settings.get("selector", plan.selector["name"]) != plan.selector["name"]:
         plan = _untuned(plan, registry)

@@ -214,9 +214,7 @@ def test_a_models_recipe_follows_the_guidelines_of_the_new_data(toy, examples):
     first = corefkit.train(
         [evolve(d, guidelines="old") for d in documents], toy.recipe, registry=toy.registry
     )
-    second = corefkit.train(
-        [evolve(d, guidelines="new") for d in documents], first, registry=toy.registry
-    )
+    second = corefkit.train([evolve(d, guidelines="new") for d in documents], first)
     assert [r.manifest["recipe"]["guidelines"] for r in (first, second)] == ["old", "new"]
 
 
