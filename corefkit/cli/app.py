@@ -7,7 +7,6 @@ import sys
 import traceback
 import warnings
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -35,14 +34,17 @@ def main() -> None:
     """Run the command line and exit."""
     # Unwinding removes unfinished files and stops the workers.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # closed by whoever started the program
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="replace"))
+        elif hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
-    try:
-        sys.stdout.flush()
-    except OSError:  # already dealt with; the interpreter would report it again on its way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # already dealt with; the interpreter would report it again on its way out
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(status)
 
 
@@ -68,8 +70,7 @@ def run(args: Sequence[str]) -> int:
         if debug:
             traceback.print_exc()
         message, status = _explained(error)
-        with suppress(OSError):
-            say(f"error: {message}")
+        say(f"error: {message}")
         return status
 
 

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import suppress
 
 from corefkit.errors import CorefkitWarning
 
@@ -15,8 +16,9 @@ def inert(text: str) -> str:
 
 
 def say(message: str) -> None:
-    """Print one line on standard error."""
-    print(inert(message), file=sys.stderr, flush=True)
+    """Print one line on standard error. The work goes on even if nobody reads that."""
+    with suppress(OSError):
+        print(inert(message), file=sys.stderr, flush=True)
 
 
 def show_warning(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:

@@ -269,7 +269,16 @@ def test_a_mirrored_folder_is_refused_before_any_of_it_is_written(cli):
 
 def program(*args, **streams):
     command = [sys.executable, "-c", "from corefkit.cli.app import main; main()", *args]
-    return subprocess.run(command, stderr=subprocess.PIPE, text=True, timeout=60, **streams)
+    return subprocess.run(command, text=True, timeout=60, **{"stderr": subprocess.PIPE, **streams})
+
+
+@pytest.fixture
+def closed():
+    """A pipe whose reader has gone."""
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as stream:
+        yield stream
 
 
 def test_redirections_keep_what_their_files_hold():
@@ -284,14 +293,17 @@ def test_redirections_keep_what_their_files_hold():
 @pytest.mark.parametrize(
     "command", ["convert in/dev.conllu", "score in/dev.conllu in/dev.conllu", "plugins list"]
 )
-def test_a_closed_pipe_is_quiet_and_a_full_one_is_not(command):
-    reading, writing = os.pipe()
-    os.close(reading)
-    with os.fdopen(writing) as closed:
-        done = program(*command.split(), stdout=closed)
+def test_a_closed_pipe_is_quiet_and_a_full_one_is_not(command, closed):
+    done = program(*command.split(), stdout=closed)
     assert (done.returncode, done.stderr) == (0, "")
     if Path("/dev/full").exists():
         with Path("/dev/full").open("w") as full:
             done = program(*command.split(), stdout=full)
         assert (done.returncode, done.stderr.count("\n")) == (1, 1)
         assert "No space left" in done.stderr
+
+
+def test_a_file_is_written_though_nobody_reads_the_warnings(closed):
+    for streams in ({"stderr": closed}, {"preexec_fn": lambda: os.closerange(1, 3)}):
+        assert program("convert", "in/dev.conllu", "-o", "out/a.csv", **streams).returncode == 0
+        Path("out/a.csv").unlink()
