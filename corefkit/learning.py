@@ -11,9 +11,10 @@ from corefkit._features.schema import Schema
 from corefkit._features.tabulating import fit_classifier, fit_table, table_of, tabulate
 from corefkit._plugins.blame import breach
 from corefkit.arrays import Floats, Ints
-from corefkit.candidates import Candidates, Examples, Instances
+from corefkit.candidates import Candidates, Examples, Instances, Sets
 from corefkit.columns import Columns
-from corefkit.contracts import Classifier, Featurizer, Learner, RankingLearner, State
+from corefkit.contracts import Classifier, Featurizer, Learner, State
+from corefkit.errors import ModelError
 from corefkit.mentions import Mentions
 from corefkit.table import Table
 
@@ -60,7 +61,8 @@ class Fitted:
     @classmethod
     def load(cls, learner: Learner, featurizers: Sequence[Featurizer], state: State) -> Self:
         """Load a state with the learner and featurizers that made it."""
-        ranks = state["kind"] == "ranker" and isinstance(learner, RankingLearner)
+        _check(state)
+        ranks = state["kind"] == "ranker"
         load = learner.load_ranker if ranks else learner.load  # type: ignore[attr-defined]
         schema = Schema.load(state["schema"])
         model, method = load(state["learned"]), "score" if ranks else "predict"
@@ -93,8 +95,8 @@ class Fitted:
         array = np.asarray(values, dtype=np.float64)
         if array.shape != shape:
             raise breach("learner", self.learner, f"predicted the shape {array.shape}, not {shape}")
-        if np.isnan(array).any():
-            raise breach("learner", self.learner, "predicted NaN")
+        if not np.isfinite(array).all():
+            raise breach("learner", self.learner, "predicted NaN or infinity")
         return array
 
 
@@ -112,9 +114,22 @@ class Predictor:
 
     def predict(self, candidates: Candidates, instances: Instances) -> Floats:
         """[instances, classes] probabilities, or [instances] scores for candidate sets."""
+        if isinstance(instances, Sets) == (self._fitted.state["kind"] == "classifier"):
+            raise ModelError("the model learned from another kind of instance than it is given")
         return self._fitted.predict(self.table(candidates, instances))
 
     def predict_singles(self, rows: Ints) -> Floats:
         """[rows, classes]: probabilities, from a state that `fit_singles` made."""
         table = self._fitted._schema.encode(self._layout.singles(rows), self._encoded)
         return self._fitted.predict(table)
+
+
+def _check(state: State) -> None:
+    match state:
+        case {"kind": "ranker"}:
+            return
+        case {"kind": "classifier" | "reduced", "classes": [*classes], "seen": [_, _, *_] as seen}:
+            typed = {*map(type, classes)} == {str} and {*map(type, seen)} == {int}
+            if typed and list(seen) == [n for n in range(len(classes)) if n in seen]:
+                return
+    raise ModelError("the model's record of a learner's classes is missing or damaged")

@@ -25,7 +25,7 @@ def recipe_of(model: Model, registry: Registry) -> Recipe:
     values = dict(model.recipe)
     try:
         for key in values.keys() & STAGES.keys():
-            values[key] = _as_trained(registry, STAGES[key], values[key])
+            values[key] = as_trained(registry, STAGES[key], values[key])
         return Recipe.of(values, registry)
     except UsageError as error:
         raise misfit(model, error.message) from error
@@ -56,9 +56,10 @@ def warn_of_another(annotator: Annotator, model: Model) -> None:
         )
 
 
-def _as_trained(registry: Registry, kind: str, spec: Any) -> Any:
+def as_trained(registry: Registry, kind: str, spec: Any) -> Any:
+    """A stored spec, or a list of them, with the former values of the options that it lacks."""
     if isinstance(spec, list):
-        return [_as_trained(registry, kind, item) for item in spec]
+        return [as_trained(registry, kind, item) for item in spec]
     if not isinstance(spec, Mapping) or not isinstance(spec.get("name"), str):
         return spec
     restored = dict(spec)
@@ -66,5 +67,5 @@ def _as_trained(registry: Registry, kind: str, spec: Any) -> Any:
         if key not in spec and "formerly" in option.metadata:
             restored[key] = option.metadata["formerly"]
         elif key in spec and "kind" in option.metadata:
-            restored[key] = _as_trained(registry, option.metadata["kind"], spec[key])
+            restored[key] = as_trained(registry, option.metadata["kind"], spec[key])
     return restored

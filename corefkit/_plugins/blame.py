@@ -49,18 +49,10 @@ def storable(kind: str, component: object, state: State) -> State:
     return state
 
 
-def raised_in(error: BaseException, registry: Registry) -> str | None:
-    """The component, or else the plugin, whose code was the last to run before an exception."""
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)][::-1]
-    components = {entry.component: entry for entry in registry.entries}
-    packages = {_package(entry.component.__module__): entry for entry in registry.entries}
-    running = [components.get(type(frame.f_locals.get("self"))) for frame in frames]
-    for frame, own in zip(frames, running, strict=True):
-        if last := own or packages.get(_package(frame.f_globals.get("__name__", ""))):
-            entry = next((e for e in running if e and e.plugin == last.plugin), None)
-            role = f"{entry.kind} {entry.name} of" if entry else "plugin"
-            return f"the {role} {last.owner}"
-    return None
+def explained(error: Exception, registry: Registry) -> str:
+    """An ordinary exception in a line, with the plugin that it came from."""
+    culprit = _raised_in(error, registry)
+    return f"unexpected {cause_of(error)}{f', in {culprit}' if culprit else ''}"
 
 
 @contextmanager
@@ -71,9 +63,9 @@ def naming_the_plugin(registry: Registry) -> Iterator[None]:
     except (CorefkitError, MemoryError):
         raise
     except Exception as error:
-        if not (culprit := raised_in(error, registry)):
+        if not _raised_in(error, registry):
             raise
-        raise PluginError(f"unexpected {cause_of(error)}, in {culprit}") from error
+        raise PluginError(explained(error, registry)) from error
 
 
 @contextmanager
@@ -89,6 +81,20 @@ def blaming(registry: Registry, recipe: Mapping[str, Any]) -> Iterator[None]:
             raise
         culprit = f"the {error.kind} {suspects[0].name} of {suspects[0].owner}"
         raise PluginError(f"{culprit} {error.fault}") from error
+
+
+def _raised_in(error: BaseException, registry: Registry) -> str | None:
+    """The component, or else the plugin, whose code was the last to run before an exception."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)][::-1]
+    components = {entry.component: entry for entry in registry.entries}
+    packages = {_package(entry.component.__module__): entry for entry in registry.entries}
+    running = [components.get(type(frame.f_locals.get("self"))) for frame in frames]
+    for frame, own in zip(frames, running, strict=True):
+        if last := own or packages.get(_package(frame.f_globals.get("__name__", ""))):
+            entry = next((e for e in running if e and e.plugin == last.plugin), None)
+            role = f"{entry.kind} {entry.name} of" if entry else "plugin"
+            return f"the {role} {last.owner}"
+    return None
 
 
 def _package(module: str) -> str:

@@ -12,16 +12,18 @@ from attrs import evolve
 
 from corefkit._files.limits import Limits
 from corefkit._files.markup import with_prose
+from corefkit._models.archive import LIMIT_SETTING
 from corefkit._models.lookup import find_model
 from corefkit._models.model_file import Model
 from corefkit._models.needs import warn_of_another
 from corefkit._parallel import map_tasks
+from corefkit._plugins.blame import explained, naming_the_plugin
 from corefkit._plugins.registry import Registry, load_registry
 from corefkit._resolving.batches import batches_of
 from corefkit._resolving.pipeline import Pipeline
 from corefkit._resolving.python_input import Input, Speakers, document_of
 from corefkit.document import Document, Span
-from corefkit.errors import CorefkitError, InputError, UsageError, unknown
+from corefkit.errors import CorefkitError, InputError, ModelError, UsageError, unknown
 
 
 class Resolver:
@@ -68,7 +70,8 @@ class Resolver:
         if mentions is not None and not document.chains:
             return document
         pipeline = self._pipeline if mentions is None else self._on_given_mentions
-        return pipeline.resolve([document])[0]
+        with naming_the_plugin(self._registry):
+            return pipeline.resolve([document])[0]
 
     def pipe(
         self, inputs: Iterable[Input], *, jobs: int = 1, scheduler: str | None = None
@@ -144,8 +147,14 @@ def load(
     if singletons not in ("keep", "drop"):
         raise unknown("treatment of singletons", str(singletons), ("keep", "drop"))
     registry = registry or (model._registry if isinstance(model, Resolver) else load_registry())
-    found = find_model(model._model if isinstance(model, Resolver) else model, strategy, registry)
-    resolver = Resolver(found, registry, settings, min_confidence, singletons == "keep")
+    given, settings = model._model if isinstance(model, Resolver) else model, dict(settings or {})
+    found = find_model(given, strategy, registry, settings.pop(LIMIT_SETTING, None))
+    try:
+        resolver = Resolver(found, registry, settings, min_confidence, singletons == "keep")
+    except ModelError as error:
+        if isinstance(given, str | os.PathLike) and error.path is None:
+            raise ModelError(error.message, given) from error
+        raise
     if resolver._pipeline.recipe.syntax == "predicted":
         warn_of_another(resolver._pipeline.annotator, found)
     return resolver
@@ -172,14 +181,14 @@ def _resolve_batch(resolver: Resolver, batch: Sequence[Document]) -> list[Docume
             raise  # the call, the model or a plugin: every document would meet it
         if len(batch) == 1:
             logging.getLogger("corefkit").debug("a document failed", exc_info=True)
-            return [_failed(batch[0], error)]
+            return [_failed(batch[0], error, resolver._registry)]
     middle = len(batch) // 2
     return _resolve_batch(resolver, batch[:middle]) + _resolve_batch(resolver, batch[middle:])
 
 
-def _failed(document: Document, error: Exception) -> Document:
+def _failed(document: Document, error: Exception, registry: Registry) -> Document:
     if not isinstance(error, InputError):
-        error = InputError(f"cannot be resolved: unexpected {type(error).__name__}: {error}")
+        error = InputError(f"cannot be resolved: {explained(error, registry)}")
     if error.path is None and document.origin is not None:
         error = InputError(error.message, document.origin.name, document.origin.line)
     return evolve(document, chains=(), error=str(error))

@@ -10,6 +10,7 @@ from attrs import evolve
 from corefkit import progress
 from corefkit._files.corpora import NameOrPath, credit, read_corpus
 from corefkit._files.overwriting import Protected
+from corefkit._models.archive import LIMIT_SETTING
 from corefkit._models.lookup import find_model
 from corefkit._models.needs import recipe_of
 from corefkit._models.recipe import Recipe, read_recipe
@@ -43,8 +44,9 @@ def train(
     `read_options` go to `read`.
     """
     registry = registry or (recipe._registry if isinstance(recipe, Resolver) else load_registry())
-    settings = settings or {}
-    plan, inherited = _recipe(recipe, settings.get("strategy"), registry)
+    settings = dict(settings or {})
+    limit = settings.pop(LIMIT_SETTING, None)
+    plan, inherited = _recipe(recipe, settings.get("strategy"), registry, limit)
     if recipe is None and settings.get("selector", plan.selector["name"]) != plan.selector["name"]:
         plan = _untuned(plan, registry)
     plan = plan.changed(settings, registry)
@@ -71,7 +73,7 @@ def train(
 
 
 def _recipe(
-    given: ResolverOrModel | None, strategy: Any, registry: Registry
+    given: ResolverOrModel | None, strategy: Any, registry: Registry, max_unpacked: Any
 ) -> tuple[Recipe, bool]:
     """The recipe to start from, and whether it is a model's."""
     if isinstance(given, Resolver):
@@ -81,7 +83,7 @@ def _recipe(
         given = name
     elif given is not None and _is_toml(Path(given)):
         return read_recipe(Path(given), registry), False
-    return recipe_of(find_model(given, None, registry), registry), True
+    return recipe_of(find_model(given, None, registry, max_unpacked), registry), True
 
 
 def _untuned(recipe: Recipe, registry: Registry) -> Recipe:

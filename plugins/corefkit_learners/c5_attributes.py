@@ -38,7 +38,7 @@ class Attribute:
         stored.require(all(isinstance(text, str) for text in texts), "names")
         if not categories:
             return cls(column, str(name))
-        numbers = stored.floats(state, "numbers", len(categories) + 1)
+        numbers = stored.floats(state, "numbers", len(categories) + 1).astype(np.float32)
         return cls(column, str(name), tuple(categories), numbers)
 
     def state(self) -> State:

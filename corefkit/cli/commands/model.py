@@ -5,11 +5,9 @@ from typing import Annotated
 
 import typer
 
-from corefkit.cli.component_options import Plugins
+from corefkit.cli.component_options import Components
 from corefkit.cli.messages import examples, inert
-from corefkit.cli.model_options import (
-    StrategyOption,
-)
+from corefkit.cli.model_options import StrategyOption
 from corefkit.cli.option_groups import with_groups
 from corefkit.errors import UsageError
 
@@ -29,17 +27,21 @@ def info(
         bool, typer.Option("--learned", help="Show what the learner learned, such as its tree.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole manifest.")] = False,
-    plugins: Plugins,
+    components: Components,
 ) -> None:
     """Show a model's recipe, data, licences and scores. By default, the most accurate model's."""
+    from corefkit._models.archive import LIMIT_SETTING
     from corefkit._models.lookup import find_model
     from corefkit._models.report import learned_by, report
 
     if learned and as_json:
         raise UsageError("--learned is for reading, and has no --json form")
-    found = find_model(model, strategy, plugins.registry)
+    registry, settings = components.registry, components.assigned()
+    if settings.keys() - {LIMIT_SETTING}:
+        raise UsageError(f"--set takes only {LIMIT_SETTING} here")
+    found = find_model(model, strategy, registry, settings.get(LIMIT_SETTING))
     if as_json:
         print(json.dumps(found.manifest, indent=1))
         return
-    for line in learned_by(found, plugins.registry).splitlines() if learned else report(found):
+    for line in learned_by(found, registry).splitlines() if learned else report(found):
         print(inert(line))

@@ -12,7 +12,7 @@ from corefkit._plugins.registry import Registry
 from corefkit._resolving.fair_input import fair_input
 from corefkit.contracts import FolderWriter
 from corefkit.document import Document
-from corefkit.errors import CorefkitError, UsageError, unknown, warn
+from corefkit.errors import CorefkitError, InputError, UsageError, unknown, warn
 from corefkit.scoring._comparison import Rules
 from corefkit.scoring._scores import CHAIN_METRICS
 from corefkit.study._planning.file import (
@@ -108,6 +108,8 @@ def plan_study(
         return _planned(path, registry, corpora, settings, reader)
     except CorefkitError as error:
         raise type(error)(error.message, error.path or path, error.line) from error
+    except OSError as error:  # such as from a name too long to be a path
+        raise InputError(f"cannot read {error.filename!r:.80}: {error.strerror}", path) from error
 
 
 def _planned(

@@ -150,3 +150,17 @@ def test_an_interrupted_write_leaves_the_earlier_file_and_nothing_else(tmp_path)
 def test_an_unwritable_path_is_reported(model, tmp_path):
     with pytest.raises(OutputError, match="cannot write"):
         model.save(tmp_path / "missing" / "m")
+
+
+@pytest.mark.parametrize("command", ["resolve", "info", "train"])
+def test_a_setting_raises_the_limit_on_size(cli, toy, examples, tmp_path, monkeypatch, command):
+    monkeypatch.setattr("corefkit._models.lookup.MAX_UNPACKED", 100)
+    corpus = examples / "tiny" / "dev.conllu"
+    arguments = {
+        "resolve": ("resolve", "--text", "Tom left.", "--model"),
+        "info": ("model", "info"),
+        "train": ("train", corpus, "-o", tmp_path / "m", "--recipe"),
+    }[command] + (toy.model, "--plugin", toy.plugin)
+    refused = cli(*arguments)
+    assert refused.exit_code == 1 and "--set model.max_unpacked=N raises it" in refused.stderr
+    assert cli(*arguments, "--set", "model.max_unpacked=1_000_000").exit_code == 0

@@ -274,3 +274,11 @@ def test_an_ordinary_exception_in_training_names_the_innermost_component(toy, ex
     ) as error:
         corefkit.train(corpus, toy.recipe, settings=settings, registry=registry)
     assert isinstance(error.value.__cause__, KeyError)
+
+
+def test_an_ordinary_exception_in_resolving_names_the_component(toy):
+    resolver = corefkit.load(toy.model, registry=toy.registry)
+    cause = "ValueError: poisoned, in the annotator toy of toy_plugin.py"
+    assert next(resolver.pipe(["POISON"])).error.endswith(cause)
+    with pytest.raises(PluginError, match=cause):
+        resolver("POISON")
