@@ -1,6 +1,7 @@
 """The pronouns that are left alone, whatever they were linked to."""
 
-from corefkit.mentions import Gender
+from corefkit.mentions import Gender, Number
+from corefkit_english.designations import Designation
 from corefkit_english.parsed_text import ParsedText
 from corefkit_english.pronouns import PRONOUNS
 
@@ -9,7 +10,6 @@ _STYLES = frozenset(
 )
 _SINGULAR = frozenset(str.split("he she him her his hers"))
 _WEATHER = ("rain", "snow", "drizzl", "sleet", "thunder")
-_SEXES = (Gender.MASCULINE, Gender.FEMININE)
 
 
 def is_idiom(text: ParsedText, token: int) -> bool:
@@ -31,14 +31,30 @@ def is_empty(text: ParsedText, token: int) -> bool:
     return text.relation[token] == "expl" or (is_weather and text.lower[token] == "it")
 
 
-def mismatches(pronoun: str, gender: int, is_name: bool) -> bool:
-    """Whether "he" or "she" would become a thing, or "it" or "they" a named man or woman."""
-    if PRONOUNS[pronoun].person < 3:
+def mismatches(pronoun: str, gender: int, kind: str | None, short: Designation) -> bool:
+    """Whether a pronoun cannot stand for a phrase of this gender and entity type."""
+    own = PRONOUNS[pronoun]
+    if own.person < 3:
         return False
-    return gender == Gender.NEUTER if pronoun in _SINGULAR else is_name and gender in _SEXES
+    if own.number == Number.PLURAL:  # also a body of people, or someone who is not named
+        is_someone = kind == "person" and not short.is_name
+        is_body = kind == "organization" or (kind == "place" and short.is_name)
+        return not (short.is_plural or is_someone or is_body)
+    if pronoun in _SINGULAR:
+        return gender not in (Gender.UNKNOWN, own.gender)
+    return kind == "person" or (short.is_plural and not short.is_name)
 
 
-def subjects_of(text: ParsedText, token: int) -> list[int]:
-    """The subjects of an object's verb. If one were the same person, it would be a reflexive."""
-    is_object = text.relation[token] in ("obj", "iobj")
-    return list(text.children(text.parent[token], "nsubj")) if is_object else []
+def co_arguments(text: ParsedText, token: int) -> list[int]:
+    """The words that a pronoun would have to be a reflexive to mean, or to be meant by."""
+    verb = text.parent[token]
+    if text.relation[token] == "nsubj":
+        is_predicate = any(text.children(verb, "cop")) and any(text.children(verb, "case"))
+        return [*text.children(verb, "obj", "iobj"), *[verb] * is_predicate]
+    if text.relation[token] not in ("obj", "iobj"):
+        return []
+    while text.relation[verb] in ("xcomp", "conj") and not any(text.children(verb, "nsubj")):
+        is_complement, verb = text.relation[verb] == "xcomp", text.parent[verb]
+        if is_complement and (objects := list(text.children(verb, "obj", "iobj"))):
+            return objects  # "Ann told Bo to help her"
+    return list(text.children(verb, "nsubj"))

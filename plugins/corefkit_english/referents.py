@@ -28,14 +28,17 @@ class Referents:
                 self.own[row] = short
         self.best: dict[int, int] = {}
         """The mention whose short form should stand for each."""
+        self.chain: dict[int, int] = {}
+        """The number of each mention's chain."""
         self.given: set[int] = set()
         """The mentions of the chains that no model made."""
 
         spans = zip(mentions.start.tolist(), mentions.end.tolist(), strict=True)
         rows = {span: row for row, span in enumerate(spans)}
         paths = LinkPaths(confidence)
-        for chain in document.chains:
+        for number, chain in enumerate(document.chains):
             members = [rows.pop((mention.start, mention.end), -1) for mention in chain.mentions]
+            self.chain.update((row, number) for row in members if row >= 0)
             self._link(chain, members, paths)
             for alike in self._ranked([row for row in members if row in self.own]):
                 self.best.update(paths.claim(alike))

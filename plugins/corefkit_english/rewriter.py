@@ -10,7 +10,7 @@ from corefkit.mentions import Form, Mentions, Number
 from corefkit.options import option
 from corefkit_english import inflection
 from corefkit_english.designations import Designation, is_quotation_mark, within_a_sentence
-from corefkit_english.exemptions import is_empty, is_idiom, mismatches, subjects_of
+from corefkit_english.exemptions import co_arguments, is_empty, is_idiom, mismatches
 from corefkit_english.parsed_text import ParsedText
 from corefkit_english.pronouns import PRONOUNS
 from corefkit_english.referents import Referents
@@ -49,6 +49,7 @@ class _Rewriting:
         self._options, self._mentions = options, mentions
         self._text = text = mentions.words.derive(ParsedText)
         self._referents = Referents(document, mentions, options.confidence)
+        self._types = mentions.type.tolist()
         self._apostrophe = max("'’", key=document.text.count)
         self._heads = {head: row for row, head in enumerate(mentions.head.tolist())}
         spans = zip(mentions.first.tolist(), mentions.stop.tolist(), strict=True)
@@ -166,13 +167,16 @@ class _Rewriting:
         text, referents = self._text, self._referents
         if row in referents.given:
             return False
-        rows = (self._heads.get(subject, -1) for subject in subjects_of(text, token))
-        needs_reflexive = source in map(referents.best.get, rows)
-        gender, is_name = self._mentions.gender[source], referents.own[source].is_name
+        rows = (self._heads.get(other, -1) for other in co_arguments(text, token))
+        needs_reflexive = any(
+            referents.chain.get(other) == referents.chain[row] and not self._is_reflexive(other)
+            for other in rows
+        )
+        gender, kind = self._mentions.gender[source], self._types[source]
         return (
             needs_reflexive
             or is_empty(text, token)
-            or mismatches(text.lower[token], gender, is_name)
+            or mismatches(text.lower[token], gender, kind, referents.own[source])
         )
 
     def _same_voice(self, one: int, other: int) -> bool:
@@ -181,4 +185,7 @@ class _Rewriting:
 
     def _is_person(self, row: int) -> bool:
         is_one = self._mentions.number[row] == Number.SINGULAR
-        return bool(is_one and self._mentions.type[row : row + 1].isin("person")[0])
+        return bool(is_one and self._types[row] == "person")
+
+    def _is_reflexive(self, row: int) -> bool:
+        return self._text.lower[int(self._mentions.head[row])].endswith(("self", "selves"))

@@ -160,11 +160,30 @@ def test_a_sure_description_stands_in_for_a_doubtful_name():
         "[1 The flight] was late. [1 He] missed the meeting.",
         "[1 Mr. Ward] wrote a book. [1 It] sold well.",
         "[1 Tom] thanked [1 him].",
+        "[1 Tom] wanted to thank [1 him].",
+        "[1 Mrs. Ward] came in. [1 He] sat down.",
+        "[1 The referee] came in. [1 It] was a small ball.",
+        "[1 The apples] fell. We ate [1 it].",
+        "[1 The coin] fell. We found [1 them].",
+        "We searched [1 the lift], and [1 it] was in [1 the lift].",
     ],
 )
 def test_a_link_that_grammar_speaks_against_is_not_acted_on(source):
-    document = linked(source, 0.99)
+    document = linked(source, *[0.99] * (source.count("[") - 1))
     assert corefkit.rewrite(document) == document.text
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("[1 Ann] told Tom to help [1 her].", "Ann told Tom to help Ann."),
+        ("[1 The committee] met. We thanked [1 them].", "We thanked the committee."),
+        ("[1 Tom] fell. [1 He] hurt [1 himself].", "Tom hurt himself."),
+    ],
+)
+def test_a_link_that_grammar_allows_is_acted_on(source, expected):
+    document = linked(source, *[0.99] * (source.count("[") - 1))
+    assert corefkit.rewrite(document).endswith(expected)
 
 
 def test_a_path_is_as_sure_as_the_product_of_its_links():
