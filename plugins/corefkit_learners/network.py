@@ -41,6 +41,7 @@ class Network:
     rate: float = option(0.003, "The learning rate, which falls to 0.", low=1e-6, high=1)
     dropout: float = option(0.2, "The share of hidden units dropped.", low=0, high=0.9)
     category_dropout: float = option(0.5, "The share of words made unknown.", low=0, high=0.9)
+    number_dropout: float = option(0.0, "The share of numbers set to their mean.", low=0, high=0.9)
     decay: float = option(0.3, "The weight decay.", low=0)
 
     def __attrs_post_init__(self) -> None:
@@ -74,6 +75,7 @@ class Network:
         layers = Layers.random(inputs, self.embedding, (*self.widths, outputs), seed)
         rng = np.random.default_rng([seed, 1])
         dropout = Dropout(self.dropout, self.category_dropout, rng)
+        noise = Dropout(self.number_dropout, 0, rng)
         adam = Adam(self.decay)
         groups = len(offsets) - 1
         size, run = self._batching(table, groups)
@@ -84,7 +86,9 @@ class Network:
             for number, batch in enumerate(batches):
                 rows, inner = ranges(offsets[batch], offsets[batch + 1])
                 blocks = [block.compact() for block in table.take(rows).blocks]
-                forward = Pass.through(layers, blocks, dropout.categories, dropout.units)
+                forward = Pass.through(
+                    layers, blocks, dropout.categories, dropout.units, noise.units
+                )
                 if not np.isfinite(forward.scores).all():
                     raise ModelError("the network's training diverged; lower its rate")
                 # Rounding leaves no subnormal numbers, which are slow to multiply.

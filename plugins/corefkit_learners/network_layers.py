@@ -138,7 +138,7 @@ class Layers:
         """Gradient times input, summed over the inputs that each feature gives."""
         chosen = explained_outputs(self._scores(table))
         own = [Block(b.features, b.values[b.index], np.arange(len(table))) for b in table.blocks]
-        run = Pass.through(self, own, lambda _, codes: codes, lambda hidden: 1.0)
+        run = Pass.through(self, own, lambda _, codes: codes, _whole, _whole)
         slope = run.slopes(np.eye(run.scores.shape[1], dtype=np.float32)[chosen])[0]
         contributions = []
         for projection, read in zip(self.projections, run.read, strict=True):
@@ -196,13 +196,18 @@ class Pass:
         blocks: Sequence[Block],
         drop_categories: Callable[[Inputs, Ints], Ints],
         dropout: Callable[[Floats], Floats | float],
+        drop_numbers: Callable[[Floats], Floats | float],
     ) -> Self:
-        """Score the rows of compact blocks. `dropout` gives a factor for each hidden value."""
+        """Score the rows of compact blocks. The last two give a factor for each hidden value, and
+        for each scaled number.
+        """
         codes, read, hidden, gates = [], [], [], []
         sums = layers.biases[0]
         for projection, block in zip(layers.projections, blocks, strict=True):
             codes.append(drop_categories(projection.inputs, projection.inputs.codes(block.values)))
             read.append(projection.read(block.values, codes[-1]))
+            numbers = read[-1][:, : len(projection.inputs.numeric)]
+            numbers *= drop_numbers(numbers)
             part = read[-1] @ projection.weights
             part = part if _unshared(block) else part.take(block.index, axis=0)
             sums = np.add(part, sums, out=part)
@@ -254,6 +259,10 @@ def _stepped(values: Floats) -> Floats:
     values += large
     values -= large
     return values
+
+
+def _whole(values: Floats) -> float:
+    return 1.0
 
 
 def _unshared(block: Block) -> bool:

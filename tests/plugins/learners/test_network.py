@@ -10,9 +10,9 @@ from corefkit_learners.network_training import Adam, Dropout, minibatches
 from tables import WORD, labels_of, numbers, numeric_gradient, problem
 
 
-def plain_pass(layers, table, dropout=lambda hidden: 1.0):
+def plain_pass(layers, table, dropout=lambda hidden: 1.0, numbers=lambda scaled: 1.0):
     blocks = [block.compact() for block in table.blocks]
-    return Pass.through(layers, blocks, lambda _, codes: codes, dropout)
+    return Pass.through(layers, blocks, lambda _, codes: codes, dropout, numbers)
 
 
 def test_every_gradient_is_right():
@@ -31,7 +31,9 @@ def test_every_gradient_is_right():
     masks = {width: 2.0 * (rng.random((30, width)) < 0.7) for width in (5, 4)}
 
     def forward():
-        return plain_pass(layers, table, lambda hidden: masks[hidden.shape[1]])
+        return plain_pass(
+            layers, table, lambda hidden: masks[hidden.shape[1]], lambda scaled: scaled > 0
+        )
 
     gradients = forward().gradients(class_loss(forward().scores, labels)[1])
     assert len(gradients) == 3 + 2 + 2 * 2  # biases, later layers, and each block's two arrays
