@@ -109,7 +109,10 @@ class Key:
 
         own = len(key) + np.arange(len(row))
         chain = np.where(row >= 0, np.append(self.gold.chain, 0)[row], own)
-        as_anaphor &= previous_equal(chain) >= 0  # its antecedent may be one that nobody judged
+        # A pronoun's antecedent may be one that nobody judged.
+        as_anaphor &= (previous_equal(chain) >= 0) | ~mentions.words.upos.isin("PRON")[
+            mentions.head
+        ]
         # And once an anaphor's person is known, every other named person is a wrong answer.
         answered = np.isin(chain, chain[as_anaphor]) & (mentions.identity.codes >= 0)
         other = np.isin(mentions.document, mentions.document[answered]) & (person[1] >= 0)
@@ -117,12 +120,12 @@ class Key:
 
 
 def _annotated(document: Document) -> Iterator[tuple[int, int, int, bool]]:
-    """Each span once, with its chain and whether it was judged as an anaphor."""
+    """Each span once, with its chain and whether it was judged against an earlier one."""
     chains: dict[Span, int] = {}
     for judgement in document.judgements:
         own = chains.setdefault(judgement.anaphor, len(chains))
         chains.setdefault(judgement.candidate, own if judgement.coreferent else len(chains))
-    anaphors = {judgement.anaphor for judgement in document.judgements}
+    anaphors = {max(judgement.anaphor, judgement.candidate) for judgement in document.judgements}
     if not document.judgements:
         for number, chain in enumerate(document.chains):
             for mention in chain.mentions:

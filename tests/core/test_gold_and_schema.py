@@ -56,6 +56,14 @@ def test_a_pronoun_that_is_neither_name_is_not_taught_as_having_no_antecedent():
     assert len(gold.judged(all_earlier(mentions)).anaphors) == 0
 
 
+def test_a_name_after_its_pronoun_is_taught_to_link_back_to_it():
+    story = parsed("She/PRON/2/nsubj came/VERB/0/root | Ann/PROPN/2/nsubj sat/VERB/0/root")
+    document = evolve(story, judgements=(Judgement((0, 3), (9, 12), True),))
+    mentions, gold = judged(document, (0, 1), (2, 3))
+    pairs = gold.judged(all_earlier(mentions))
+    assert set(pairs.anaphor.tolist()) == {1} and gold.corefer(pairs).all()
+
+
 def test_categories_keep_their_training_codes_and_unseen_ones_are_missing():
     training = {"word": Categories.of("abb"), "size": np.array([1, 2, 3])}
     schema = Schema.load(Schema.fit([Part(training, np.arange(3))]).state())
