@@ -154,6 +154,12 @@ class Mentions:
         personal: Bools = (self.form == Form.PRONOUN) & (kind.isin("Prs") | (kind.codes < 0))
         return personal
 
+    @cached_property
+    def is_coordination(self) -> Bools:
+        """Whether each mention holds a later conjunct of its head: "Ann and Bo"."""
+        conjunct = self.words.child(self.words.relation.isin("conj"))[self.head]
+        return (self.first <= conjunct) & (conjunct < self.stop)
+
 
 def _highest(words: Words, first: Ints, stop: Ints) -> Ints:
     """The first of each span's tokens that lie nearest the root, function words last."""

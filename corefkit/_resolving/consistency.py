@@ -72,13 +72,14 @@ def root_of(roots: list[int], item: int) -> int:
 
 
 def _is_no_one_person(mentions: Mentions) -> Bools:
-    """Things, plurals and coordinations. A capitalised head may be a mistagged name."""
+    """Things, plurals, coordinations, "this" and "1917". A capitalised head may be a name."""
     words, head = mentions.words, mentions.head
-    conjunct = words.child(words.relation.isin("conj"))[head]
     common = words.form.apply(str.islower, bool)[head] & (mentions.form != Form.PRONOUN)
     plural = mentions.number == Number.PLURAL
-    several = plural & (common | ((head < conjunct) & (conjunct < mentions.stop)))
-    found: Bools = several | (common & (mentions.gender == Gender.NEUTER))
+    several = plural & (common | mentions.is_coordination)
+    pointed_at = words.upos.isin("PRON")[head] & words.feature("PronType").isin("Dem")[head]
+    figure = words.form.apply(str.isdigit, bool)[head] & (mentions.stop - mentions.first == 1)
+    found: Bools = several | pointed_at | figure | (common & (mentions.gender == Gender.NEUTER))
     return found
 
 

@@ -9,7 +9,6 @@ from corefkit_ud.grammar import (
     grammar_of,
     has_child,
     holds,
-    is_coordination,
     value_at,
 )
 from corefkit_ud.strings import scaled
@@ -58,7 +57,7 @@ def context_columns(mentions: Mentions) -> dict[str, Column]:
         "in_question": words.lower.isin("?")[closing - 1],
         "capital": capital[head],
         "has_speaker": words.turn[0].codes[head] >= 0,
-        "is_coordination": is_coordination(mentions),
+        "is_coordination": mentions.is_coordination,
         "is_predicate": has_child(words, "cop")[head],
         "has_apposition": has_child(words, "appos")[head],
         "governor_has_clause": complement[governor] + 2 * has_child(words, "xcomp")[governor],

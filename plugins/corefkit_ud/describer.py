@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 from corefkit.arrays import Ints
 from corefkit.columns import Categories
 from corefkit.mentions import Form, Gender, Mentions, Number
-from corefkit_ud.grammar import grammar_of, holds, is_coordination, value_at
+from corefkit_ud.grammar import grammar_of, holds, value_at
 
 _NUMBERS = {"Sing": Number.SINGULAR, "Plur": Number.PLURAL, "Ptan": Number.PLURAL}
 _GENDERS = {"Masc": Gender.MASCULINE, "Fem": Gender.FEMININE, "Neut": Gender.NEUTER}
@@ -19,7 +19,7 @@ class UdDescriber:
 
     def describe(self, mentions: Mentions) -> Mentions:
         words, head = mentions.words, mentions.head
-        coordination = is_coordination(mentions)
+        coordination = mentions.is_coordination
 
         def feature(name: str, values: dict[str, int], default: int) -> Ints:
             return words.feature(name)[head].apply(
@@ -48,7 +48,7 @@ def _forms(mentions: Mentions) -> Ints:
     counted = holds(mentions, words.child(words.relation.isin("nummod"))[head])
     nominal = upos.isin("NOUN", "PRON", "DET") | (determiner >= 0)
     tests = {
-        Form.PRONOUN: upos.isin("PRON", "DET") & ~is_coordination(mentions),
+        Form.PRONOUN: upos.isin("PRON", "DET") & ~mentions.is_coordination,
         Form.NAME: upos.isin("PROPN"),
         Form.OTHER: ~nominal,
         Form.DEMONSTRATIVE: kind.isin("Dem"),

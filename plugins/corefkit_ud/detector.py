@@ -10,7 +10,6 @@ from corefkit.learning import Fitted, fit_singles
 from corefkit.mentions import Mentions
 from corefkit.options import nested, option
 from corefkit.words import Words
-from corefkit_ud.grammar import is_coordination
 from corefkit_ud.proposals import propose
 
 
@@ -49,7 +48,7 @@ class _Trained:
         if not len(spans):
             return spans
         probability = self.classifier.on(spans).predict_singles(np.arange(len(spans)))[:, 1]
-        group = joint_key(spans.head, is_coordination(spans))
+        group = joint_key(spans.head, spans.is_coordination)
         order = np.argsort(group, kind="stable")
         best = np.sort(order[row_ranks(probability[order], runs(group[order])) == 0])
         best = best[np.bincount(group, probability)[group[best]] >= self.threshold]

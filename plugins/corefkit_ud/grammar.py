@@ -61,12 +61,6 @@ def holds(mentions: Mentions, tokens: Ints) -> Bools:
     return (tokens >= mentions.first) & (tokens < mentions.stop)
 
 
-def is_coordination(mentions: Mentions) -> Bools:
-    """Whether each mention holds a later conjunct of its head."""
-    words = mentions.words
-    return holds(mentions, words.child(words.relation.isin("conj"))[mentions.head])
-
-
 def count_within(mentions: Mentions, wanted: Bools) -> Ints:
     """How many of the wanted tokens each mention holds."""
     before = np.concatenate([[0], np.cumsum(wanted)])

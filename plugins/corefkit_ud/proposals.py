@@ -44,7 +44,8 @@ def _starts(words: Words) -> list[Ints]:
     position, parent = np.arange(len(words)), words.parent
     left = position < parent
     barrier = np.full(len(words), -1)
-    clausal = left & words.relation.isin(*_CLAUSAL)
+    preconjunct = words.deprel.isin("cc:preconj")  # the "both" of "both Ann and Bo"
+    clausal = left & words.relation.isin(*_CLAUSAL) & ~preconjunct
     np.maximum.at(barrier, parent[clausal], position[clausal])
     inner = left & (position > barrier[parent])
 
@@ -56,7 +57,7 @@ def _starts(words: Words) -> list[Ints]:
     modifier = words.relation.isin(*_PREMODIFIERS)
     usual = _next(~words.upos.isin("PUNCT", "ADP", "CCONJ"))[leftmost(modifier)]
     usual = np.minimum(usual, position)
-    with_adverb = np.minimum(usual, leftmost(words.relation.isin("advmod")))
+    with_adverb = np.minimum(usual, leftmost(words.relation.isin("advmod") | preconjunct))
     quoted = usual - words.near(words.lower, usual, -1).isin('"', "“", "'", "‘")
 
     # By tags alone: back over a run of nouns and adjectives, to just before its determiner.

@@ -94,3 +94,12 @@ def test_a_phrase_is_not_its_possessor_or_its_conjunct(registry, line, spans, be
     found = Mentions.at(Words([parsed(line)]), *np.array(spans).T)
     mentions = build(registry, "describer", "ud").describe(found)
     assert links_of(mentions, best, True).antecedent.tolist() == expected
+
+
+@pytest.mark.parametrize("thing", ["this/PRON/0/root/PronType=Dem", "1917/NUM/0/root"])
+def test_she_is_not_a_demonstrative_or_a_figure(registry, thing):
+    story = parsed(f"{thing} | she/PRON/0/root/Gender=Fem|Number=Sing|PronType=Prs")
+    table = Mentions.at(Words([story]), np.arange(2), np.arange(2) + 1)
+    mentions = build(registry, "describer", "ud").describe(table)
+    assert links_of(mentions, {(1, 0): 0.9}, False).antecedent.tolist() == [-1, 0]
+    assert links_of(mentions, {(1, 0): 0.9}, True).antecedent.tolist() == [-1, -1]
