@@ -44,6 +44,8 @@ class Recipe:
     """The scheme that the output follows. Training fills in that of its first document."""
     consistent: bool = False
     """Whether a chain is kept to one named person and one gender."""
+    excerpts: int = 0
+    """Training also takes each long document in excerpts of about so many tokens."""
     folds: int = 3
     """The folds from which later stages get the predictions of a learning stage."""
     seed: int = 0
@@ -85,6 +87,8 @@ class Recipe:
             recipe = evolve(recipe, **{key: value})
         if recipe.folds < 2 or not 0 <= recipe.seed < 2**31:
             raise UsageError("folds must be at least 2, and seed between 0 and 2147483647")
+        if recipe.excerpts < 0:
+            raise UsageError("excerpts must be a number of tokens, or 0 for none")
         return recipe
 
     def check(self, registry: Registry) -> None:

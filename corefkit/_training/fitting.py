@@ -26,6 +26,7 @@ from corefkit._resolving.batches import batch_slices
 from corefkit._resolving.calibration import calibrate
 from corefkit._resolving.fair_input import answers, fair_input
 from corefkit._resolving.pipeline import Pipeline
+from corefkit._training.excerpts import Texts
 from corefkit._training.folds import detect_out_of_fold, select_out_of_fold
 from corefkit._training.instance_file import write_instances
 from corefkit.candidates import Candidates
@@ -44,7 +45,7 @@ _LIBRARIES = ("corefkit", "numpy", "scipy", "scikit-learn", "lightgbm", "spacy")
 class Prepared:
     """Training data after some of the stages, which recipes that agree so far can share."""
 
-    ids: list[str]
+    texts: Texts
     mentions: Mentions
     gold: Gold
     states: Mapping[str, State]
@@ -104,24 +105,24 @@ def fit_mentions(
 ) -> Prepared:
     """Fit the detector, and describe the mentions that later stages learn from."""
     describer = build(registry, "describer", recipe.describer)
-    ids = [document.id for document in documents]
+    texts = Texts.of(documents, words, recipe.excerpts)
+    words = texts.words
     if recipe.mentions == "given":
-        key = stages.given_mentions(words, documents)
+        key = stages.given_mentions(words, texts.answers)
         mentions = stages.describe(describer, key.mentions)
-        return Prepared(ids, mentions, key.judge(mentions), {})
-    annotated = [answers(document) for document in documents]
-    key, states = Key.of(words, annotated), {}
+        return Prepared(texts, mentions, key.judge(mentions), {})
+    key, states = Key.of(words, texts.answers), {}
     detector = build(registry, "detector", recipe.detector)
     if isinstance(detector, LearningDetector):
         with progress.step("Fitting the detector"):
             states["detector"] = storable(
                 "detector", detector, detector.fit(words, key, recipe.seed)
             )
-        found = detect_out_of_fold(detector, states["detector"], words, annotated, recipe)
+        found = detect_out_of_fold(detector, states["detector"], texts, recipe)
     else:
         found = stages.detect(detector, words)
     mentions = stages.describe(describer, found)
-    return Prepared(ids, mentions, key.judge(mentions), states)
+    return Prepared(texts, mentions, key.judge(mentions), states)
 
 
 def fit_selector(prepared: Prepared, recipe: Recipe, registry: Registry) -> Prepared:
@@ -132,7 +133,8 @@ def fit_selector(prepared: Prepared, recipe: Recipe, registry: Registry) -> Prep
         with progress.step("Fitting the selector"):
             learned = selector.fit(mentions, gold, recipe.seed)
             states["selector"] = storable("selector", selector, learned)
-        found = select_out_of_fold(selector, states["selector"], mentions, gold, recipe)
+        source = prepared.texts.source
+        found = select_out_of_fold(selector, states["selector"], mentions, gold, source, recipe)
     else:
         found = stages.select(selector, mentions, np.flatnonzero(gold.as_anaphor), gold)
     return evolve(prepared, states=states, candidates=gold.judged(found))
@@ -159,7 +161,8 @@ def fit_learner(
         schema, table = tabulate(featurizers, candidates, examples.instances)
     if instances:
         with progress.step("Writing instances"):
-            write_instances(instances, prepared.ids, candidates, examples, table)
+            ids = [text.id for text in prepared.texts.answers]
+            write_instances(instances, ids, candidates, examples, table)
     with progress.step("Fitting the learner"):
         learner = build(registry, "learner", recipe.learner)
         states["learner"] = fit_table(learner, schema, table, examples, recipe.seed)
@@ -170,7 +173,7 @@ def fit_learner(
         "recipe": recipe.asdict(),
         "seed": recipe.seed,
         "corpora": list(credits),
-        "documents": len(prepared.ids),
+        "documents": len(np.unique(prepared.texts.source)),
         "instances": dict(zip(examples.classes, counts, strict=True)),
         "reduction": states["learner"]["kind"] == "reduced",
         "features": schema.names,

@@ -1,9 +1,9 @@
 """Out-of-fold predictions: a later stage learns from the mistakes that an earlier one will make.
 
-Each training document is handled by a copy of the stage that was fitted without it.
+Each document, with its excerpts, is handled by a copy of the stage that was fitted without it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ import numpy as np
 from corefkit import progress
 from corefkit._models.recipe import Recipe
 from corefkit._resolving import stages
-from corefkit.arrays import Bools, offsets_of
+from corefkit._training.excerpts import Texts
+from corefkit.arrays import Bools, Ints, offsets_of
 from corefkit.candidates import Candidates
 from corefkit.contracts import Learning, LearningDetector, State
 from corefkit.document import Document
@@ -22,13 +23,10 @@ from corefkit.words import Words
 
 
 def detect_out_of_fold(
-    detector: LearningDetector,
-    whole: State,
-    words: Words,
-    answers: Sequence[Document],
-    recipe: Recipe,
+    detector: LearningDetector, whole: State, texts: Texts, recipe: Recipe
 ) -> Mentions:
     """The mentions of the training documents. `whole` was fitted on all of them."""
+    words, answers = texts.words, texts.answers
 
     def subset(chosen: Bools) -> tuple[Words, list[Document]]:
         numbers = np.flatnonzero(chosen).tolist()
@@ -39,7 +37,7 @@ def detect_out_of_fold(
         return detector.fit(part, Key.of(part, documents), recipe.seed)
 
     found = []
-    for held, state in _folds("detector", len(answers), recipe.folds, fit, whole):
+    for held, state in _folds("detector", texts.source, recipe.folds, fit, whole):
         part = stages.detect(detector.load(state), subset(held)[0])
         token = np.flatnonzero(held[words.document])
         found.append((token[part.first], token[part.stop - 1] + 1, token[part.head], part.score))
@@ -49,7 +47,7 @@ def detect_out_of_fold(
 
 
 def select_out_of_fold(
-    selector: Learning, whole: State, mentions: Mentions, gold: Gold, recipe: Recipe
+    selector: Learning, whole: State, mentions: Mentions, gold: Gold, source: Ints, recipe: Recipe
 ) -> Candidates:
     """The candidates of the training documents. `whole` was fitted on all of them."""
 
@@ -57,8 +55,8 @@ def select_out_of_fold(
         rows = chosen[mentions.document]
         return selector.fit(mentions.take(rows), gold.take(rows), recipe.seed)
 
-    found, documents = [], len(mentions.words.documents)
-    for held, state in _folds("selector", documents, recipe.folds, fit, whole):
+    found = []
+    for held, state in _folds("selector", source, recipe.folds, fit, whole):
         rows = np.flatnonzero(held[mentions.document])
         everyone = np.arange(len(rows))
         part = stages.select(selector.load(state), mentions.take(rows), everyone, gold.take(rows))
@@ -75,13 +73,13 @@ def select_out_of_fold(
 
 
 def _folds(
-    stage: str, documents: int, folds: int, fit: Callable[[Bools], State], whole: State
+    stage: str, source: Ints, folds: int, fit: Callable[[Bools], State], whole: State
 ) -> Iterator[tuple[Bools, State]]:
     """Each fold's documents, with the stage as fitted on the others."""
-    folds = min(folds, documents)
+    folds = min(folds, len(np.unique(source)))
     with progress.step(f"Cross-validating the {stage}", folds) as advance:
         for fold in range(folds):
-            held = np.arange(documents) % folds == fold
+            held = source % folds == fold
             try:
                 state = whole if held.all() else fit(~held)
             except ModelError:  # the other folds are too small to learn from

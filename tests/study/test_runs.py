@@ -62,6 +62,14 @@ def test_shared_predictions_change_no_score(lab, by_hand, settings, path, values
         assert row["scores"] == figures(by_hand({**settings, path: value}).scores)
 
 
+def test_excerpts_are_learned_from_as_in_train_and_are_not_scored(lab, by_hand):
+    whole, cut = lab.write("grid.excerpts = [0, 12]").run()
+    assert sum(cut["instances"].values()) > sum(whole["instances"].values())
+    assert cut["scores"] == figures(by_hand({"excerpts": 12}).scores)
+    tuned = 'name = "tuned"\ntune.strategy.threshold = [0.4, 0.6]'
+    assert lab.write(tuned, top="tune_on = 2").scores("--set=excerpts=12")
+
+
 def test_predicted_mentions_and_their_errors_are_those_of_evaluate(lab, by_hand):
     settings = {"mentions": "predicted", "detector.learner": "maxent", "selector": "window"}
     settings["selector.sentences"] = 1

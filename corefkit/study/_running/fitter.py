@@ -73,9 +73,7 @@ class Fitter:
 
     def _select(self, trial: Trial, keys: Keys) -> Prepared:
         materials = self._materials
-        ids = [document.id for document in materials.of(trial.train)]
-        mentions, gold = materials.in_pool(trial, keys, trial.train)
-        prepared = Prepared(ids, mentions, gold, materials.mentions[keys.pool]["states"])
+        prepared = materials.in_pool(trial, keys, trial.train)
         return fit_selector(prepared, trial.recipe, materials.registry)
 
     def _tabulate(
@@ -88,10 +86,11 @@ class Fitter:
         candidates = evolve(prepared.candidates, mentions=mentions)
         strategy = build(registry, "strategy", recipe.strategy)
         if isinstance(strategy, Learning):
-            own = (mentions, prepared.gold)
+            own = evolve(prepared, mentions=mentions)
             if trial.strategy_train != trial.train:
                 own = self._materials.in_pool(trial, keys, trial.strategy_train)
-            states["strategy"] = storable("strategy", strategy, strategy.fit(*own, recipe.seed))
+            learned = strategy.fit(own.mentions, own.gold, recipe.seed)
+            states["strategy"] = storable("strategy", strategy, learned)
             strategy = strategy.load(states["strategy"])
         rng = np.random.default_rng(recipe.seed)
         examples = stages.examples(strategy, candidates, prepared.gold, rng)

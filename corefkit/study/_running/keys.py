@@ -66,7 +66,7 @@ class Keyring:
         )
         randomness = (recipe.seed, recipe.folds)
         detector = (stage("detector"), randomness) if recipe.mentions == "predicted" else None
-        pool = digest(annotator, detector, stage("describer"), trial.pool)
+        pool = digest(annotator, detector, stage("describer"), trial.pool, recipe.excerpts)
         found = digest(pool, trial.test, trial.validating)
         candidates = digest(pool, trial.train, stage("selector"), randomness)
         trained = self._trained(recipe.strategy)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 from attrs import field, frozen
 
 from corefkit._models.archive import as_stored
@@ -12,6 +13,8 @@ from corefkit._plugins.registry import Registry
 from corefkit._resolving import stages
 from corefkit._resolving.fair_input import answers, fair_input
 from corefkit._training import fitting
+from corefkit._training.excerpts import Texts
+from corefkit.arrays import Ints
 from corefkit.contracts import State
 from corefkit.document import Document
 from corefkit.gold import Gold, Key
@@ -55,7 +58,10 @@ class Materials:
         words, watch = self._words(keys, trial.pool, True), Stopwatch()
         with noted() as warnings, blaming(self.registry, trial.recipe.asdict()), watch:
             prepared = fitting.fit_mentions(self.of(trial.pool), words, trial.recipe, self.registry)
-        table = mentions_state(prepared.mentions, prepared.gold)
+        table = {
+            **mentions_state(prepared.mentions, prepared.gold),
+            "source": prepared.texts.source,
+        }
         states = as_stored(prepared.states)
         return {**table, "states": states, "seconds": watch.seconds, "warnings": warnings}
 
@@ -79,21 +85,26 @@ class Materials:
         """The documents as they were read."""
         return [self.documents[name] for name in ids]
 
-    def in_pool(self, trial: Trial, keys: Keys, ids: Ids) -> tuple[Mentions, Gold]:
-        """The mentions of some training documents."""
-        return self._table(self.mentions[keys.pool], trial.pool, ids, self._words(keys, ids, True))
+    def in_pool(self, trial: Trial, keys: Keys, ids: Ids) -> fitting.Prepared:
+        """The mentions of some training documents, and of their excerpts."""
+        pool = self.mentions[keys.pool]
+        texts = Texts.of(self.of(ids), self._words(keys, ids, True), trial.recipe.excerpts)
+        numbers = np.flatnonzero(np.isin(pool["source"], _positions(ids, trial.pool)))
+        return fitting.Prepared(texts, *load_mentions(pool, numbers, texts.words), pool["states"])
 
     def in_test(self, trial: Trial, keys: Keys, ids: Ids) -> tuple[Mentions, Gold]:
         """The mentions of some of the documents that a trial is scored on."""
-        if trial.validating:
-            return self.in_pool(trial, keys, ids)
-        words = self._words(keys, ids, False)
-        return self._table(self.mentions[keys.found], trial.test, ids, words)
+        words = self._words(keys, ids, trial.validating)
+        if not trial.validating:
+            return load_mentions(self.mentions[keys.found], _positions(ids, trial.test), words)
+        pool = self.mentions[keys.pool]
+        wholes = np.searchsorted(pool["source"], _positions(ids, trial.pool))
+        return load_mentions(pool, wholes, words)
 
     def _words(self, keys: Keys, ids: Ids, for_training: bool) -> Words:
         return Words([self.annotated[annotation_key(keys, name, for_training)] for name in ids])
 
-    @staticmethod
-    def _table(state: State, whole: Ids, ids: Ids, words: Words) -> tuple[Mentions, Gold]:
-        number = {name: position for position, name in enumerate(whole)}
-        return load_mentions(state, [number[name] for name in ids], words)
+
+def _positions(ids: Ids, among: Ids) -> Ints:
+    number = {name: position for position, name in enumerate(among)}
+    return np.array([number[name] for name in ids], dtype=np.int64)

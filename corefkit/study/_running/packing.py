@@ -1,11 +1,11 @@
 """Annotated documents and mention tables as plain data, for the cache and for workers."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from attrs import astuple, fields
 
+from corefkit.arrays import Ints
 from corefkit.columns import Categories
 from corefkit.contracts import State
 from corefkit.document import Document, Syntax, Tokens, Turn
@@ -57,7 +57,7 @@ def mentions_state(mentions: Mentions, gold: Gold) -> State:
     return {"document": mentions.document, "columns": columns, "gold": astuple(gold, recurse=False)}
 
 
-def load_mentions(state: State, numbers: Sequence[int], words: Words) -> tuple[Mentions, Gold]:
+def load_mentions(state: State, numbers: Ints, words: Words) -> tuple[Mentions, Gold]:
     """The rows of some of a state's documents, which ascend, and whose words these are."""
     rows = np.flatnonzero(np.isin(state["document"], numbers))
     offsets = words.document_offsets[np.searchsorted(numbers, state["document"][rows])]
