@@ -5,6 +5,7 @@ A `console` block needs a corpus, a cluster, an installation or minutes, and is 
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -65,3 +66,9 @@ def test_the_readme_shows_the_real_output_of_its_first_command(cli):
     story = ROOT / "examples" / "texts" / "story.txt"
     shown = cli("resolve", "--strategy", "round-robin", story, "--to", "pretty").stdout
     assert shown.strip() in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_manual_shows_the_real_explanation(cli):
+    page = (ROOT / "docs" / "explaining.md").read_text(encoding="utf-8")
+    command, shown = re.search(r"corefkit (explain .*)\n```\n\n```text\n((?s:.*?))…", page).groups()
+    assert cli(*shlex.split(command)).stdout.startswith(shown)
