@@ -9,9 +9,10 @@ from attrs import evolve
 from corefkit._files.inputs import InputFile, Inputs, Patterns, input_files
 from corefkit._files.limits import Limits
 from corefkit._files.markup import check_kind, guess, with_prose
-from corefkit._plugins.components import build, checked, options_of
+from corefkit._plugins.components import build, options_of
 from corefkit._plugins.registry import Registry, load_registry
 from corefkit._plugins.survey import survey
+from corefkit._plugins.values import checked
 from corefkit.contracts import Reader
 from corefkit.document import Document, Origin
 from corefkit.errors import CorefkitError, InputError, PluginError, UsageError, unknown, warn

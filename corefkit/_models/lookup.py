@@ -6,9 +6,10 @@ from typing import Any
 
 from corefkit._models.archive import LIMIT_SETTING
 from corefkit._models.model_file import MAX_UNPACKED, Model
-from corefkit._plugins.components import build, checked
+from corefkit._plugins.components import build
 from corefkit._plugins.registry import Registry
 from corefkit._plugins.survey import survey
+from corefkit._plugins.values import checked
 from corefkit.errors import ModelError, UsageError, unknown
 
 ModelOrName = Model | str | os.PathLike[str]

@@ -9,8 +9,9 @@ import attrs
 from attrs import evolve, frozen
 
 from corefkit._files.plain_data import read_toml
-from corefkit._plugins.components import FullSpec, build, change, checked, complete, named_in
+from corefkit._plugins.components import FullSpec, build, change, complete, named_in
 from corefkit._plugins.registry import Entry, Registry
+from corefkit._plugins.values import checked
 from corefkit.errors import CorefkitError, UsageError, unknown
 
 STAGES = {

@@ -1,26 +1,18 @@
 """From a component's spec to the component: checking options, changing them, and building."""
 
-import math
-import types
 import typing
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
-from corefkit._files.plain_data import parse_toml
 from corefkit._plugins.registry import Registry
+from corefkit._plugins.values import checked, listed
 from corefkit.errors import UsageError, unknown
 from corefkit.options import Spec
 
-if TYPE_CHECKING:
-    import cattrs
-
 FullSpec = dict[str, Any]
 """A spec with every option spelt out, so that a later change of a default cannot alter it."""
-
-_LISTS = (tuple, list, Sequence)
 
 
 def complete(registry: Registry, kind: str, spec: Any) -> FullSpec:
@@ -80,7 +72,7 @@ def change(
         if trained:
             raise UsageError(f"changing the {kind} needs retraining")
         if isinstance(spec, list):
-            return [complete(registry, kind, item) for item in _listed(value)]
+            return [complete(registry, kind, item) for item in listed(value)]
         if value in (None, "none"):
             return None
         same = spec is not None and value == spec["name"]
@@ -126,69 +118,10 @@ def default_of(option: "attrs.Attribute[Any]") -> Any:
     return default.factory() if hasattr(default, "factory") else default
 
 
-def checked(value: Any, annotation: Any, what: str) -> Any:
-    """The value as the annotated type. A string, as the command line gives, is read as TOML."""
-    is_union = typing.get_origin(annotation) in (types.UnionType, typing.Union)
-    allowed = typing.get_args(annotation) if is_union else (annotation,)
-    lists = all(typing.get_origin(one) in _LISTS or one is type(None) for one in allowed)
-    for reading in _readings(value):
-        if lists and isinstance(reading, str | Mapping):  # its letters or keys would pass for items
-            continue
-        try:
-            return _converter().structure(reading, annotation)
-        except Exception:
-            continue
-    choices = typing.get_args(annotation) if typing.get_origin(annotation) is typing.Literal else ()
-    plain_name = annotation.__name__ if type(annotation) is type else str(annotation)
-    wanted = " or ".join(map(str, choices)) or plain_name
-    raise UsageError(f"{what} takes {wanted}, not {value!r:.80}")
-
-
-@cache
-def _converter() -> "cattrs.Converter":
-    import cattrs
-
-    converter = cattrs.Converter(detailed_validation=False)
-    for plain in (bool, int, float, str):
-        converter.register_structure_hook(plain, _strictly)
-    return converter
-
-
-def _readings(value: Any) -> Iterator[Any]:
-    if value == "none":
-        yield None
-    yield value
-    if isinstance(value, str):
-        for toml in (value, f"[{value}]"):
-            try:
-                [reading] = parse_toml(f"value = {toml}").values()
-            except ValueError:
-                continue
-            yield reading
-        yield _listed(value)
-
-
-def _strictly(value: Any, wanted: type) -> Any:
-    """The value, with no conversion but from int to float. A number must be one that JSON holds."""
-    if wanted is float and type(value) is int:
-        value = float(value)
-    if type(value) is not wanted:
-        raise TypeError(value)
-    if (wanted is float and not math.isfinite(value)) or (wanted is int and abs(value) > 2**53):
-        raise ValueError(value)
-    return value
-
-
 def _complete_nested(registry: Registry, option: "attrs.Attribute[Any]", value: Any) -> Any:
     kind, default = option.metadata["kind"], option.metadata["default"]
     if isinstance(default, list | tuple):
-        return [complete(registry, kind, item) for item in _listed(value)]
+        return [complete(registry, kind, item) for item in listed(value)]
     if default is None and value in (None, "none"):
         return None
     return complete(registry, kind, value)
-
-
-def _listed(value: Any) -> Sequence[Any]:
-    if isinstance(value, str):
-        return [name.strip() for name in value.split(",") if name.strip()]
-    return value if isinstance(value, list | tuple) else [value]

@@ -11,6 +11,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from corefkit import progress
+from corefkit._features.schema import Schema
 from corefkit._features.tabulating import fit_table, tabulate
 from corefkit._files.atomic import replacing
 from corefkit._models.archive import as_stored
@@ -29,13 +30,14 @@ from corefkit._resolving.pipeline import Pipeline
 from corefkit._training.excerpts import Texts
 from corefkit._training.folds import detect_out_of_fold, select_out_of_fold
 from corefkit._training.instance_file import write_instances
-from corefkit.candidates import Candidates
+from corefkit.candidates import Candidates, Examples
 from corefkit.contracts import Learning, LearningDetector, State
 from corefkit.document import Document
 from corefkit.errors import ModelError
 from corefkit.gold import Gold, Key
 from corefkit.mentions import Mentions
 from corefkit.scoring import score
+from corefkit.table import Table
 from corefkit.words import Words
 
 _LIBRARIES = ("corefkit", "numpy", "scipy", "scikit-learn", "lightgbm", "spacy")
@@ -140,6 +142,23 @@ def fit_selector(prepared: Prepared, recipe: Recipe, registry: Registry) -> Prep
     return evolve(prepared, states=states, candidates=gold.judged(found))
 
 
+def fit_strategy(
+    prepared: Prepared, recipe: Recipe, registry: Registry, on: Prepared | None = None
+) -> tuple[dict[str, State], Examples, Schema, Table]:
+    """Fit the strategy, `on` other data if that is given, and make the table of its instances."""
+    candidates, gold, states = prepared.candidates, prepared.gold, dict(prepared.states)
+    assert candidates is not None
+    strategy = build(registry, "strategy", recipe.strategy)
+    if isinstance(strategy, Learning):
+        learned = strategy.fit((on or prepared).mentions, (on or prepared).gold, recipe.seed)
+        states["strategy"] = storable("strategy", strategy, learned)
+        strategy = strategy.load(states["strategy"])
+    with progress.step("Featurizing"):
+        examples = stages.examples(strategy, candidates, gold, np.random.default_rng(recipe.seed))
+        featurizers = [build(registry, "featurizer", spec) for spec in recipe.features]
+        return states, examples, *tabulate(featurizers, candidates, examples.instances)
+
+
 def fit_learner(
     prepared: Prepared,
     recipe: Recipe,
@@ -148,21 +167,12 @@ def fit_learner(
     instances: BinaryIO | None = None,
 ) -> Model:
     """Fit the strategy and the learner on data that `fit_selector` has been through."""
-    candidates, gold, states = prepared.candidates, prepared.gold, dict(prepared.states)
-    assert candidates is not None
-    strategy = build(registry, "strategy", recipe.strategy)
-    if isinstance(strategy, Learning):
-        learned = strategy.fit(prepared.mentions, gold, recipe.seed)
-        states["strategy"] = storable("strategy", strategy, learned)
-        strategy = strategy.load(states["strategy"])
-    with progress.step("Featurizing"):
-        examples = stages.examples(strategy, candidates, gold, np.random.default_rng(recipe.seed))
-        featurizers = [build(registry, "featurizer", spec) for spec in recipe.features]
-        schema, table = tabulate(featurizers, candidates, examples.instances)
+    assert prepared.candidates is not None
+    states, examples, schema, table = fit_strategy(prepared, recipe, registry)
     if instances:
         with progress.step("Writing instances"):
             ids = [text.id for text in prepared.texts.answers]
-            write_instances(instances, ids, candidates, examples, table)
+            write_instances(instances, ids, prepared.candidates, examples, table)
     with progress.step("Fitting the learner"):
         learner = build(registry, "learner", recipe.learner)
         states["learner"] = fit_table(learner, schema, table, examples, recipe.seed)

@@ -112,7 +112,7 @@ def test_a_folder_that_cannot_take_the_results_is_refused_before_the_work(lab):
 @pytest.mark.filterwarnings("ignore::corefkit.errors.CorefkitWarning")
 def test_a_mutated_file_gives_a_plan_or_a_corefkit_error(lab):
     system = 'name = "a"\nsizes = [3]\ngrid.learner = ["ridge"]\ntune.strategy.threshold = [0.5]\n'
-    system += 'settings.selector = "all"\nablate_columns = ["x"]\nstage_sizes.detector = 4'
+    system += 'settings.selector = "all"\nablate_columns = ["agree"]\nstage_sizes.detector = 4'
     top = 'seeds = [0]\ntune_on = 2\nmetric = "muc"\ncompare = [["b", "a, ridge"]]'
     lines = (
         lab.write(system, 'name = "b"\noutput = "dev.conllu"', top=top).file.read_text().split("\n")

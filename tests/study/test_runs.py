@@ -194,9 +194,16 @@ def test_an_ablation_drops_a_featurizer_and_is_tested_against_its_whole(lab):
     assert pairs == [("plain", "both"), ("both", "both without yang2005")]
 
 
-def test_a_misspelt_column_fails_its_run(lab):
+def test_a_misspelt_column_is_named_before_any_training(lab):
     result = lab.write('name = "one"\nablate_columns = ["agre"]').call()
-    assert result.exit_code == 1 and "unknown column 'agre'; did you mean 'agree'?" in result.stderr
+    assert result.exit_code == 2 and "unknown column 'agre'; did you mean 'agree'?" in result.stderr
+    assert lab.work.keys() == {"featurize"}  # of the sample documents
+
+
+def test_a_selectors_evidence_counts_among_the_columns(lab):
+    pruned = 'settings.selector = {name = "pruned", features = ["plain"], learner = "ridge"}'
+    result = lab.write(f'name = "one"\n{pruned}\nablate_columns = ["coarse_*", "no"]').call()
+    assert result.exit_code == 2 and "unknown column 'no'" in result.stderr
 
 
 def test_an_outside_system_is_scored_and_tested(lab):

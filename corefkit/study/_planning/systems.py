@@ -14,6 +14,7 @@ from corefkit._models.needs import recipe_of
 from corefkit._models.recipe import STAGES, Recipe, read_recipe
 from corefkit._plugins.registry import Registry
 from corefkit.errors import UsageError, unknown
+from corefkit.study._planning.ablation import check_patterns
 from corefkit.study._planning.file import StudyFile, SystemEntry, dotted, structured, within
 from corefkit.study._planning.sizes import Size
 
@@ -171,7 +172,9 @@ def _ablations(system: System, entry: SystemEntry, registry: Registry) -> Iterat
         kept = [spec for spec in features if spec["name"] != name]
         yield without(name, recipe=system.recipe.changed({"features": kept}, registry))
     for patterns in entry.ablate_columns:
-        yield without(patterns, hidden=tuple(pattern.strip() for pattern in patterns.split(",")))
+        hidden = tuple(pattern.strip() for pattern in patterns.split(","))
+        check_patterns(hidden, system.recipe, registry)
+        yield without(patterns, hidden=hidden)
 
 
 def _check(system: System, file: StudyFile, registry: Registry) -> None:

@@ -8,16 +8,15 @@ import numpy as np
 from attrs import evolve
 
 from corefkit._features.schema import Schema
-from corefkit._features.tabulating import fit_table, tabulate
+from corefkit._features.tabulating import fit_table
 from corefkit._models.archive import as_stored
 from corefkit._models.model_file import Model
-from corefkit._plugins.blame import blaming, storable
+from corefkit._plugins.blame import blaming, naming_the_plugin
 from corefkit._plugins.components import build
-from corefkit._resolving import stages
-from corefkit._training.fitting import Prepared, fit_selector
+from corefkit._training.fitting import Prepared, fit_selector, fit_strategy
 from corefkit.candidates import Examples
-from corefkit.contracts import Learning, State
-from corefkit.study._running.ablation import without_columns
+from corefkit.contracts import State
+from corefkit.study._planning.ablation import without_columns
 from corefkit.study._running.attempts import Stopwatch, noted
 from corefkit.study._running.keys import Keys
 from corefkit.study._running.materials import Materials
@@ -38,7 +37,7 @@ class Fitter:
         """What the model learned, and what that took. A shared step counts in full."""
         registry, recipe, watch = self._materials.registry, trial.recipe, Stopwatch()
         pool = self._materials.mentions[keys.pool]
-        with noted() as warnings, blaming(registry, recipe.asdict()):
+        with noted() as warnings, naming_the_plugin(registry), blaming(registry, recipe.asdict()):
             prepared = self._shared("candidates", keys.candidates, self._select, trial, keys)
             states, examples, schema, table = self._shared(
                 "table", keys.table, self._tabulate, trial, keys, prepared
@@ -79,20 +78,11 @@ class Fitter:
     def _tabulate(
         self, trial: Trial, keys: Keys, prepared: Prepared
     ) -> tuple[dict[str, State], Examples, Schema, Table]:
-        registry, recipe, states = self._materials.registry, trial.recipe, dict(prepared.states)
         assert prepared.candidates is not None
         # A table of its own, or the time would depend on what earlier trials derived from it.
         mentions = evolve(prepared.mentions)
         candidates = evolve(prepared.candidates, mentions=mentions)
-        strategy = build(registry, "strategy", recipe.strategy)
-        if isinstance(strategy, Learning):
-            own = evolve(prepared, mentions=mentions)
-            if trial.strategy_train != trial.train:
-                own = self._materials.in_pool(trial, keys, trial.strategy_train)
-            learned = strategy.fit(own.mentions, own.gold, recipe.seed)
-            states["strategy"] = storable("strategy", strategy, learned)
-            strategy = strategy.load(states["strategy"])
-        rng = np.random.default_rng(recipe.seed)
-        examples = stages.examples(strategy, candidates, prepared.gold, rng)
-        featurizers = [build(registry, "featurizer", spec) for spec in recipe.features]
-        return states, examples, *tabulate(featurizers, candidates, examples.instances)
+        own = evolve(prepared, mentions=mentions, candidates=candidates)
+        materials, other = self._materials, trial.strategy_train != trial.train
+        on = materials.in_pool(trial, keys, trial.strategy_train) if other else None
+        return fit_strategy(own, trial.recipe, materials.registry, on)

@@ -21,7 +21,7 @@ from corefkit.gold import Gold
 from corefkit.learning import Predictor
 from corefkit.mentions import Mentions
 from corefkit.scoring._analysis import Search
-from corefkit.study._running.ablation import without_columns
+from corefkit.study._planning.ablation import without_columns
 from corefkit.study._running.attempts import Stopwatch
 from corefkit.study._running.keys import Keys
 from corefkit.study._running.materials import Materials

@@ -1,7 +1,7 @@
 import pytest
 
 from corefkit._models.recipe import Recipe, read_recipe
-from corefkit._plugins.components import checked
+from corefkit._plugins.values import checked
 from corefkit.errors import InputError, UsageError
 
 PLAIN = {
