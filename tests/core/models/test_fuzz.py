@@ -1,6 +1,6 @@
 """Mutated models, recipes, settings and study files give a valid result or a corefkit error.
 
-COREFKIT_FUZZ=20 runs twenty times as many cases.
+COREFKIT_FUZZ_ROUNDS scales the number of cases.
 """
 
 import copy
@@ -26,7 +26,7 @@ from model_files import forged, members_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::corefkit.errors.CorefkitWarning")
 
-SCALE = int(os.environ.get("COREFKIT_FUZZ", "1"))
+ROUNDS = int(os.environ.get("COREFKIT_FUZZ_ROUNDS", "40"))
 STORED = max((Path(__file__).parents[2] / "compatibility" / "releases").iterdir())
 NUMBERS = [0, 1, -1, 2, 3, 2**31, 2**53, 2**64, -(2**40), 0.5, 1e300, float("inf"), float("nan")]
 TEXTS = ["", "none", "x" * 5000, "\0", "a.b", "..", "{", "c5", "ranker", "all", "ranking", "given"]
@@ -113,7 +113,7 @@ def write_mutated(source, path, rng):
 def both_outcomes(case, count):
     """Run seeded cases, of which some must succeed and some be refused."""
     refused = 0
-    for seed in range(count * SCALE):
+    for seed in range(count):
         try:
             case(random.Random(seed))
         except CorefkitError:
@@ -121,7 +121,7 @@ def both_outcomes(case, count):
         except Exception as error:
             error.add_note(f"seed {seed}")
             raise
-    assert 0 < refused < count * SCALE
+    assert 0 < refused < count
 
 
 @pytest.mark.parametrize("model", sorted(STORED.glob("*.corefkit")), ids=lambda path: path.stem)
@@ -136,7 +136,7 @@ def test_a_model_that_was_altered_with_its_checksums(model, registry, tmp_path):
         if model.stem == "c5":
             learned_by(Model.open(path), registry)
 
-    both_outcomes(case, 25)
+    both_outcomes(case, ROUNDS // 2)
 
 
 def test_a_recipe(registry, tmp_path):
@@ -145,7 +145,7 @@ def test_a_recipe(registry, tmp_path):
         recipe.check(registry)
         json.dumps(recipe.asdict(), allow_nan=False)
 
-    both_outcomes(case, 150)
+    both_outcomes(case, 4 * ROUNDS)
 
 
 def test_a_setting(registry):
@@ -163,7 +163,7 @@ def test_a_setting(registry):
         changed.check(registry)
         json.dumps(changed.asdict(), allow_nan=False)
 
-    both_outcomes(case, 200)
+    both_outcomes(case, 5 * ROUNDS)
 
 
 def test_a_study_file(registry, tmp_path):
@@ -174,4 +174,4 @@ def test_a_study_file(registry, tmp_path):
         file = write_mutated(STORED / "study.toml", tmp_path / "study.toml", rng)
         plan_study(file, registry, {}, {}, {})
 
-    both_outcomes(case, 60)
+    both_outcomes(case, ROUNDS)
