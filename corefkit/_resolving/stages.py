@@ -17,6 +17,8 @@ from corefkit.words import Words
 
 _PAIRS_AT_MOST = 4_000_000
 """How many pairs a selector could return at once, if it took every earlier mention."""
+_LEAST_ANAPHORS = 256
+"""Or the number of blocks would grow with the square of a document's length."""
 _PAIRS_A_BLOCK = 100_000
 
 
@@ -78,7 +80,8 @@ def select(selector: Selector, mentions: Mentions, anaphors: Ints, gold: Gold | 
 def select_in_blocks(selector: Selector, mentions: Mentions) -> Iterator[Candidates]:
     """The candidates of every mention, in blocks of bounded size."""
     rows = np.arange(len(mentions))
-    for anaphors in blocks(rows - mentions.earliest, _PAIRS_AT_MOST):
+    earlier = np.minimum(rows - mentions.earliest, _PAIRS_AT_MOST // _LEAST_ANAPHORS)
+    for anaphors in blocks(earlier, _PAIRS_AT_MOST):
         found = select(selector, mentions, rows[anaphors], None)
         for part in blocks(found.sizes, _PAIRS_A_BLOCK):
             if len(block := found.take(part)):
