@@ -10,7 +10,8 @@ from attrs import frozen
 from corefkit.document import Document, Tokens
 from corefkit_formats import placing
 from corefkit_formats.brackets import cells_of, without_crossing
-from corefkit_formats.conll2012 import NO_MENTION, ConllLayout, has_tabs, is_header
+from corefkit_formats.conll2012 import ConllLayout
+from corefkit_formats.conll2012_rows import NO_MENTION, has_tabs, is_header
 from corefkit_formats.losses import Losses
 from corefkit_formats.tokenising import tokens_of
 

@@ -18,6 +18,7 @@ from corefkit.source import Limits, Source
 from corefkit_formats import placing, records
 from corefkit_formats.broken import Faults, skip_broken_option
 from corefkit_formats.chains import chain_of, mention_of
+from corefkit_formats.clusters import is_pair
 from corefkit_formats.conll2012 import ConllLayout
 from corefkit_formats.json_values import dump, json_values, looks_like_json
 from corefkit_formats.losses import Losses
@@ -98,14 +99,14 @@ class E2eReader:
     ) -> tuple[Chain, ...]:
         if not _is_nested(clusters):
             raise InputError(f"{self.clusters_field!r} is not a list of lists of mentions")
-        pairs = filter(records.is_pair, (pair for cluster in clusters for pair in cluster))
+        pairs = filter(is_pair, (pair for cluster in clusters for pair in cluster))
         limits.check_mentions(((first, last + 1) for first, last in pairs), None)
         faults = Faults(origin.name, self.skip_broken)
         chains = []
         for cluster in clusters:
             spans = []
             for pair in cluster:
-                if records.is_pair(pair) and 0 <= pair[0] <= pair[1] < len(tokens):
+                if is_pair(pair) and 0 <= pair[0] <= pair[1] < len(tokens):
                     spans.append((tokens.starts[pair[0]], tokens.ends[pair[1]]))
                 else:
                     message = (

@@ -13,6 +13,7 @@ from corefkit.document import Document, Origin
 from corefkit.errors import InputError
 from corefkit.source import Source
 from corefkit_formats import records
+from corefkit_formats.clusters import annotation_of
 from corefkit_formats.json_values import dump, json_values, looks_like_json
 
 
@@ -59,7 +60,7 @@ class JsonWriter:
         renamed: set[str] = set()
         for document in documents:
             own: dict[str, Any] = {"id": records.id_of(document), "text": document.text}
-            own |= records.annotation_of(document)
+            own |= annotation_of(document)
             if document.error is not None:  # what a bad record had is all that there is to keep
                 own |= {key: document.fields[key] for key in own if key in document.fields}
                 own["error"] = document.error

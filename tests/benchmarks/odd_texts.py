@@ -99,7 +99,7 @@ def nested_phrases(words):
 
 
 def blank_lines(words):
-    return "Maria waved." + " \n" * (50 * words) + "Tom thanked her."
+    return "Maria waved." + " \n" * (25 * words) + "Tom thanked her."
 
 
 def punctuation(words):

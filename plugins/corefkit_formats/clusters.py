@@ -1,0 +1,127 @@
+"""Chains as JSON values, both ways: the `clusters` and `entities` of a record."""
+
+import re
+from typing import Any
+
+from attrs import evolve
+
+from corefkit.document import Chain, Document, Mention, Span
+from corefkit.errors import InputError
+from corefkit.source import Limits
+from corefkit_formats.chains import text_order
+from corefkit_formats.offsets import Shift, countings, same_words
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def annotation_of(document: Document) -> dict[str, Any]:
+    """A document's `clusters` and `entities`."""
+    return {
+        "clusters": [[_values(m) for m in chain.mentions] for chain in document.chains],
+        "entities": [{"name": chain.name, "type": chain.type} for chain in document.chains],
+    }
+
+
+def _values(mention: Mention) -> dict[str, Any]:
+    values: dict[str, Any] = {"start": mention.start, "end": mention.end, "text": mention.text}
+    for name in ("antecedent", "confidence", "head"):
+        if (value := getattr(mention, name)) is not None:
+            values[name] = value
+    for name in ("parts", "empty_nodes", "optional"):
+        if value := getattr(mention, name):
+            values[name] = value
+    return values
+
+
+def is_pair(value: Any) -> bool:
+    """Whether a JSON value is two whole numbers."""
+    return isinstance(value, list) and [type(item) for item in value] == [int, int]
+
+
+def describes(entities: Any, chains: list[Chain]) -> bool:
+    """Whether `entities` runs parallel to the chains, and is not some field of the user's."""
+    return (
+        isinstance(entities, list)
+        and len(entities) == len(chains)
+        and all(
+            isinstance(entity, dict)
+            and entity.keys() <= {"name", "type"}
+            and all(isinstance(value, str | None) for value in entity.values())
+            for entity in entities
+        )
+    )
+
+
+def chains_of(text: str, clusters: Any, limits: Limits) -> list[Chain]:
+    """The chains of a record's `clusters`, however their offsets were counted."""
+    if clusters is None:
+        return []
+    if not isinstance(clusters, list) or not all(isinstance(c, list) for c in clusters):
+        raise InputError("'clusters' is not a list of lists of mentions")
+    pairs = (_offsets(item) for cluster in clusters for item in cluster)
+    limits.check_mentions(filter(is_pair, pairs), None)
+    errors = []
+    for shift in countings(text):
+        try:
+            return [_chain([_mention(text, item, shift) for item in c]) for c in clusters]
+        except InputError as error:
+            errors.append(error)
+            if not all(isinstance(m, dict) and "text" in m for c in clusters for m in c):
+                break  # nothing could confirm another way of counting
+    raise errors[0]
+
+
+def _chain(mentions: list[Mention]) -> Chain:
+    if any(m.antecedent is not None and not 0 <= m.antecedent < len(mentions) for m in mentions):
+        raise InputError("an 'antecedent' is not a position in its cluster")
+    order = sorted(range(len(mentions)), key=lambda index: text_order(mentions[index]))
+    moved = {old: new for new, old in enumerate(order)}
+    return Chain(
+        tuple(
+            m if m.antecedent is None else evolve(m, antecedent=moved[m.antecedent])
+            for m in map(mentions.__getitem__, order)
+        )
+    )
+
+
+def _offsets(item: Any) -> Any:
+    return [item.get("start"), item.get("end")] if isinstance(item, dict) else item
+
+
+def _mention(text: str, item: Any, shift: Shift) -> Mention:
+    def span(pair: Any) -> Span:
+        if not is_pair(pair):
+            raise InputError(f"a mention needs a whole 'start' and 'end': {repr(item)[:80]}")
+        start, end = map(shift, pair)
+        if not 0 <= start <= end <= len(text):
+            raise InputError(f"the offsets {pair} do not fit a text of {len(text)} characters")
+        return start, end
+
+    def value(name: str, *types: type) -> Any:
+        if (found := values.get(name)) is not None and type(found) not in types:
+            raise InputError(f"a mention's {name!r} cannot be {repr(found)[:40]}")
+        return found
+
+    values = item if isinstance(item, dict) else {}
+    start, end = span(_offsets(item))
+    words, quoted = text[start:end], value("text", str)
+    if quoted is not None and not same_words(words, SURROGATE.sub("\ufffd", quoted)):
+        raise InputError(f"the text at {start}-{end} is {words[:60]!r}, not {quoted[:60]!r}")
+    empty_nodes = tuple(map(str, value("empty_nodes", list) or ()))
+    if start == end and not empty_nodes:
+        raise InputError(f"the mention at {start} is empty")
+    parts = tuple(sorted(map(span, value("parts", list) or ())))
+    if parts and (parts[0][0], max(last for _, last in parts)) != (start, end):
+        raise InputError(f"the 'parts' of the mention at {start}-{end} do not span it")
+    head = value("head", list, str)  # other tools give the head as a word, which has no place
+    return Mention(
+        start,
+        end,
+        words,
+        value("antecedent", int),
+        value("confidence", float, int),
+        span(head) if isinstance(head, list) else None,
+        parts,
+        empty_nodes,
+        bool(value("optional", bool)),
+    )
