@@ -162,6 +162,11 @@ def test_ctrl_c_ends_quietly(running):
     assert (running.communicate(timeout=60)[1], running.returncode) == (b"", 130)
 
 
+def test_a_plain_kill_ends_quietly(running):
+    running.terminate()
+    assert (running.communicate(timeout=60)[1], running.returncode) == (b"", 143)
+
+
 def test_workers_do_not_outlive_a_killed_program(running):
     running.kill()
     running.communicate(timeout=60)  # ends when the last process that has the pipes is gone
