@@ -9,7 +9,7 @@ from corefkit.mentions import Form, Gender, Mentions, Number
 
 _NO_ONE_PERSON = 3
 """Beside the two genders of a person: a thing, or several."""
-_NESTED_ROWS = 8
+_NEAR_ROWS = 8
 
 
 class GrowingChains:
@@ -26,7 +26,7 @@ class GrowingChains:
         self._document: list[int] = mentions.document.tolist()
         self._individual: list[int] = individual.tolist()
         self._kind: list[int] = kind.tolist()
-        self._apart = _wholes_and_parts(mentions) if consistent else {}
+        self._apart = _never_one(mentions) if consistent else {}
         self._latest: dict[tuple[int, int], int] = {}
 
     def root(self, mention: int) -> int:
@@ -48,7 +48,8 @@ class GrowingChains:
         a, b = self.root(anaphor), self.root(candidate)
         if a == b:
             return True
-        if any(self.root(other) == b for other in self._apart.get(anaphor, ())):
+        few, many = sorted((a, b), key=lambda root: len(self._apart.get(root, ())))
+        if any(self.root(other) == many for other in self._apart.get(few, ())):
             return False
         individual, kind = self._individual, self._kind
         if individual[a] >= 0 and individual[b] >= 0:
@@ -58,7 +59,13 @@ class GrowingChains:
     def join(self, one: int, other: int) -> None:
         """Make the two chains one."""
         first, second = sorted((self.root(one), self.root(other)))
+        if first == second:
+            return
         self._roots[second] = first
+        few, many = sorted((self._apart.pop(root, []) for root in (first, second)), key=len)
+        many += few
+        if many:
+            self._apart[first] = many
         self._individual[first] = max(self._individual[first], self._individual[second])
         self._kind[first] = self._kind[first] or self._kind[second]
 
@@ -83,17 +90,21 @@ def _is_no_one_person(mentions: Mentions) -> Bools:
     return found
 
 
-def _wholes_and_parts(mentions: Mentions) -> dict[int, list[int]]:
-    """A phrase is not its own possessor or conjunct: "his brother", "Ann and Bo"."""
+def _never_one(mentions: Mentions) -> dict[int, list[int]]:
+    """The rows that grammar keeps apart from each: "his brother", "Ann and Bo", "Ann saw her"."""
     words, head = mentions.words, mentions.head
+    governor, plural = words.parent[head], mentions.number == Number.PLURAL
     dependent = (words.deprel.isin("nmod:poss", "det:poss") | words.relation.isin("conj"))[head]
+    is_subject = words.relation.isin("nsubj")[head]
+    is_object = (words.relation.isin("obj", "iobj") & ~words.feature("Reflex").isin("Yes"))[head]
     apart = defaultdict(list)
-    for step in range(1, _NESTED_ROWS + 1):
-        whole, part = np.arange(len(head) - step), np.arange(step, len(head))
-        governed = dependent[part] & (words.parent[head[part]] == head[whole])
-        first_conjunct = (head[part] == head[whole]) & (mentions.number[whole] == Number.PLURAL)
-        found = (governed | first_conjunct) & (mentions.stop[part] <= mentions.stop[whole])
-        for one, other in zip(whole[found].tolist(), part[found].tolist(), strict=True):
+    for step in range(1, _NEAR_ROWS + 1):
+        left, right = np.arange(len(head) - step), np.arange(step, len(head))
+        governed = dependent[right] & (governor[right] == head[left])
+        first_conjunct = (head[right] == head[left]) & plural[left]
+        found = (governed | first_conjunct) & (mentions.stop[right] <= mentions.stop[left])
+        found |= is_subject[left] & is_object[right] & (governor[left] == governor[right])
+        for one, other in zip(left[found].tolist(), right[found].tolist(), strict=True):
             apart[one].append(other)
             apart[other].append(one)
     return apart

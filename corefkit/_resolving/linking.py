@@ -1,4 +1,4 @@
-"""From a strategy's verdicts to links, one anaphor after another."""
+"""From a strategy's verdicts to links, the surest first."""
 
 from collections.abc import Iterable
 
@@ -33,29 +33,28 @@ def link(
     """Link each anaphor to its candidate of highest merit.
 
     With `consistent`, a candidate is passed over if its chain cannot be the anaphor's entity,
-    and the mentions of one named individual end up in one chain.
+    and the mentions of one named individual end up in one chain. The surest links are made first,
+    so where two conflict it is the weaker that gives way.
     """
     contenders = _contenders(len(mentions), verdicts)
     chains = GrowingChains(mentions, consistent)
-    antecedent, namesake = np.full(len(mentions), -1), np.full(len(mentions), -1)
-    support = np.zeros((len(mentions), 3))
-    # In the order of the heads, so that "his" has its chain before "his brother" chooses one.
-    for anaphor in np.lexsort((mentions.stop, mentions.head)).tolist():
-        namesake[anaphor] = chains.meet(anaphor)
-        ranked, same = contenders[anaphor], int(namesake[anaphor])
-        chosen = next((c for c, allowed, _ in ranked if allowed and chains.fit(anaphor, c)), same)
-        if not 0 <= chosen < anaphor:
-            continue
+    antecedent, support = np.full(len(mentions), -1), np.zeros((len(mentions), 3))
+    namesake = np.array([chains.meet(row) for row in range(len(mentions))], dtype=np.int64)
+    surest = np.array([ranked[0][2] if ranked else 0.0 for ranked in contenders])
+    for anaphor in np.argsort(-surest, kind="stable").tolist():
+        fitting = (c for c, allowed, _ in contenders[anaphor] if allowed and chains.fit(anaphor, c))
+        if (chosen := next(fitting, int(namesake[anaphor]))) >= 0:
+            chains.join(anaphor, chosen)
+            antecedent[anaphor] = chosen
+    for anaphor in np.flatnonzero(antecedent >= 0).tolist():
         own = mine = rival = 0.0
-        home = {chains.root(chosen), chains.root(anaphor)}
-        for candidate, _, backing in ranked:
-            own = backing if candidate == chosen else own
-            if chains.root(candidate) in home:
+        for candidate, _, backing in contenders[anaphor]:
+            own = backing if candidate == antecedent[anaphor] else own
+            if chains.root(candidate) == chains.root(anaphor):
                 mine += backing
             else:
                 rival = max(rival, backing)
-        chains.join(anaphor, chosen)
-        antecedent[anaphor], support[anaphor] = chosen, (own, mine, rival)
+        support[anaphor] = own, mine, rival
     return Links(antecedent, namesake, support)
 
 

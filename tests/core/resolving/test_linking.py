@@ -39,9 +39,23 @@ def test_the_highest_merit_wins_and_a_tie_goes_to_the_closest():
 
 
 def test_consistency_keeps_two_named_people_apart_even_through_a_pronoun():
-    merits = {(1, 0): 0.9, (2, 1): 0.9}
+    merits = {(1, 0): 0.9, (2, 1): 0.8}
     assert linked("AxB", merits, False)[1].antecedent.tolist() == [-1, 0, 1]
     assert linked("AxB", merits, True)[1].antecedent.tolist() == [-1, 0, -1]
+
+
+def test_of_two_links_that_conflict_the_weaker_gives_way():
+    _, links = linked("AxBy", {(1, 0): 0.3, (2, 1): 0.9}, True)
+    assert links.antecedent.tolist() == [-1, -1, 1, -1]
+
+
+def test_a_verbs_subject_and_object_do_not_meet_through_a_third_mention(registry):
+    story = parsed("cook/NOUN/0/root | she/PRON/2/nsubj saw/VERB/0/root her/PRON/2/obj")
+    heads = np.array([0, 1, 3])
+    mentions = build(registry, "describer", "ud").describe(
+        Mentions.at(Words([story]), heads, heads + 1)
+    )
+    assert links_of(mentions, {(1, 0): 0.6, (2, 0): 0.9}, True).antecedent.tolist() == [-1, -1, 0]
 
 
 def test_consistency_falls_back_on_a_chain_of_the_right_gender():
