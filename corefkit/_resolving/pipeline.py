@@ -93,9 +93,9 @@ class Pipeline:
         with self._blaming():
             return Words(stages.annotate(self.annotator, seen, training=False))
 
-    def mentions(self, documents: Sequence[Document]) -> Mentions:
-        """Annotate, find the mentions or take the given ones, and describe them."""
-        words = self.words(documents)
+    def mentions(self, documents: Sequence[Document], words: Words | None = None) -> Mentions:
+        """Annotate if need be, find the mentions or take the given ones, and describe them."""
+        words = self.words(documents) if words is None else words
         with self._blaming():
             if self.recipe.mentions == "given":
                 found = stages.given_mentions(words, documents).mentions

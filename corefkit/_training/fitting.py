@@ -25,7 +25,7 @@ from corefkit._plugins.registry import Registry
 from corefkit._resolving import stages
 from corefkit._resolving.batches import batch_slices
 from corefkit._resolving.calibration import calibrate
-from corefkit._resolving.fair_input import answers, fair_input
+from corefkit._resolving.fair_input import fair_input
 from corefkit._resolving.pipeline import Pipeline
 from corefkit._training.excerpts import Texts
 from corefkit._training.folds import detect_out_of_fold, select_out_of_fold
@@ -204,8 +204,11 @@ def with_dev(model: Model, dev: Sequence[Document], registry: Registry) -> Model
     with progress.step("Calibrating"):
         mentions = pipeline.mentions(dev)
         links = pipeline.links(mentions)
-        gold = Key.of(mentions.words, [answers(document) for document in dev]).judge(mentions)
-        calibration = calibrate(mentions, links, gold)
         scores = score(dev, pipeline.finish(dev, mentions, links))
+        texts = Texts.of(dev, mentions.words, pipeline.recipe.excerpts)
+        if texts.words is not mentions.words:  # so that confidence holds for short texts too
+            mentions = pipeline.mentions(texts.answers, texts.words)
+            links = pipeline.links(mentions)
+        calibration = calibrate(mentions, links, Key.of(texts.words, texts.answers).judge(mentions))
     states = {**model.states, **({"calibration": calibration} if calibration else {})}
     return Model({**model.manifest, "dev": scores.asdict()}, as_stored(states))
