@@ -93,7 +93,7 @@ def _untuned(recipe: Recipe, registry: Registry) -> Recipe:
 
 
 def _is_toml(path: Path) -> bool:
-    if path.suffix in (".toml", ".corefkit") or not path.is_file():
+    if path.suffix in (".toml", ".corefkit") or not os.path.isfile(path):  # noqa: PTH113
         return path.suffix == ".toml"
     with path.open("rb") as stream:
         return stream.read(4) != b"PK\x03\x04"  # how a zip, and so a model, begins
