@@ -11,6 +11,8 @@ import argparse
 import re
 from collections import Counter, defaultdict
 
+from attrs import evolve
+
 from corefkit import Document, load
 from corefkit._files.corpora import read_corpus
 from corefkit._rewriting.rewrite import rewrite_all, rewriter_for
@@ -76,7 +78,10 @@ def main() -> None:
     arguments = parser.parse_args()
     resolver = load(arguments.model)
     keys = list(read_corpus(arguments.corpus))
-    judges, documents = list(map(Judge, keys)), list(resolver.pipe(keys))
+    judges, documents = (
+        list(map(Judge, keys)),
+        list(resolver.pipe(evolve(key, syntax=None) for key in keys)),
+    )
     pronouns = sum(len(judge.pronouns) for judge in judges)
     nameable = sum(sum(map(judge.is_nameable, judge.pronouns)) for judge in judges)
     print(f"{pronouns} pronouns, of which {nameable} have a name or a description in their chain")

@@ -25,10 +25,14 @@ def is_idiom(text: ParsedText, token: int) -> bool:
 
 
 def is_empty(text: ParsedText, token: int) -> bool:
-    """As in "it is clear that" and "it was raining"."""
+    """As in "it is clear that", "it was Ann who" and "it was raining"."""
     verb = text.parent[token]
     is_weather = text.upos[verb] == "VERB" and text.lower[verb].startswith(_WEATHER)
-    return text.relation[token] == "expl" or (is_weather and text.lower[token] == "it")
+    is_cleft = text.upos[verb] in ("NOUN", "PROPN", "PRON") and any(text.children(verb, "cop"))
+    is_cleft = is_cleft and any(text.children(verb, "acl", "advcl", "csubj", "ccomp"))
+    return text.relation[token] == "expl" or (
+        text.lower[token] == "it" and (is_weather or is_cleft)
+    )
 
 
 def mismatches(pronoun: str, gender: int, kind: str | None, short: Designation) -> bool:

@@ -157,6 +157,7 @@ def test_a_sure_description_stands_in_for_a_doubtful_name():
     [
         "[1 The council] met. [1 It] was raining.",
         "[1 The council] met. [1 It] is clear that few people came.",
+        "[1 The machine] broke. [1 It] was the managers who complained.",
         "[1 The flight] was late. [1 He] missed the meeting.",
         "[1 Mr. Ward] wrote a book. [1 It] sold well.",
         "[1 Tom] thanked [1 him].",
