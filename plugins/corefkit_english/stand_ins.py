@@ -1,6 +1,7 @@
-"""Mentions that surely stand for a name without spelling it: an acronym, and a speaker's "I".
+"""Mentions that surely stand for a name without spelling it: an acronym, "the company", and
+a speaker's "I".
 
-Corpora hold too few of either for a learner to trust them as far as they deserve.
+Corpora hold too few of these for a learner to trust them as far as they deserve.
 """
 
 from collections import defaultdict
@@ -16,13 +17,17 @@ from corefkit_english.utterances import Source
 from corefkit_english.voices import voices_of
 
 _SHORTEST_ACRONYM = 3
+_BUSINESSES = tuple(
+    str.split("airline automaker carmaker company corporation firm manufacturer retailer")
+)
 
 
 def with_stand_ins(mentions: Mentions) -> Mentions:
-    """The described table, with identities for acronyms and for the "I" of named speakers."""
+    """The described table, with identities for the stand-ins and for the names behind them."""
     identity, first = mentions.identity, _acronyms(mentions)
     known = len(identity.values)  # a new identity's code is this plus the row that gives it
     codes = np.where((identity.codes < 0) & (first >= 0), known + first, identity.codes)
+    codes = _with_businesses(mentions, codes, known)
     distinct, codes = np.unique(_with_speakers(mentions, codes, known), return_inverse=True)
 
     def label(code: int) -> str | None:
@@ -37,7 +42,9 @@ def with_stand_ins(mentions: Mentions) -> Mentions:
 def _acronyms(mentions: Mentions) -> Ints:
     """For an acronym and the one name of its document that it shortens, the first such row."""
     names, words = mentions.derive(names_of), mentions.words
-    plain = ~words.relation.isin("appos", "compound")[mentions.head] & ~mentions.type.isin("person")
+    plain = ~words.relation.isin("appos", "compound")[mentions.head]
+    is_acronym = names.numbers([name.is_acronym for name in names.parsed]) > 0
+    plain &= is_acronym | ~mentions.type.isin("person")  # an acronym's own type is a poor guess
     rows = np.flatnonzero(plain & (names.text.codes >= 0))
     rows = rows[np.unique(mentions.head[rows], return_index=True)[1]]
     groups: dict[tuple[int, str], list[int]] = defaultdict(list)
@@ -53,6 +60,33 @@ def _acronyms(mentions: Mentions) -> Ints:
         if len(full) == 1 and any(name.is_acronym for name in spellings):
             first[group] = min(group)
     return first
+
+
+def _with_businesses(mentions: Mentions, codes: Ints, unused: int) -> Ints:
+    """The codes, with a text's first "the company" as the organisation that was just named.
+
+    That is the only one in this sentence and the last, or else the only one that is a subject.
+    """
+    words, head, names = mentions.words, mentions.head, mentions.derive(names_of).text.codes
+    nouns = np.flatnonzero(words.lower.isin(*_BUSINESSES))
+    first_of_text = nouns[np.unique(words.document[nouns], return_index=True)[1]]
+    is_bare = (mentions.stop - words.lower.isin("'s")[mentions.stop - 1]) == head + 1
+    is_bare &= words.lower.isin("the")[mentions.first] & (mentions.first == head - 1)
+    is_bare &= ~words.near(words.upos, head, 1).isin("PROPN")  # "the company Acme"
+    is_subject, codes = words.relation.isin("nsubj")[head], codes.copy()
+    named = mentions.type.isin("organization")
+    named |= is_subject & mentions.type.isin("abstract", "object")  # a brand, taken for its goods
+    named &= (names >= 0) & ~mentions.is_coordination
+    named &= ~words.relation.isin("appos", "compound", "flat")[head]
+    for row in np.flatnonzero(is_bare & np.isin(head, first_of_text)).tolist():
+        low = np.searchsorted(mentions.sentence, mentions.sentence[row] - 1)
+        near = np.arange(max(low, mentions.earliest[row]), row)
+        near = near[named[near] & (mentions.stop[near] <= mentions.first[row])]
+        near = near if len(set(names[near])) == 1 else near[is_subject[near]]
+        if len(set(names[near])) == 1:
+            name = near[-1]
+            codes[[name, row]] = codes[name] if codes[name] >= 0 else unused + name
+    return codes
 
 
 def _with_speakers(mentions: Mentions, codes: Ints, unused: int) -> Ints:

@@ -117,6 +117,22 @@ def test_an_acronym_shares_the_identity_of_the_one_name_that_it_shortens(describ
     assert described(rival).identity.tolist() == [None] * 3
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[Harlow Ltd] opened a shop. [The company] is doing well.", True),
+        ("[Harlow Ltd] bought [Finch Inc]. [The firm] paid in cash.", True),
+        ("We wrote to [Harlow Ltd] and to [Finch Ltd] today. [The firm] replied.", False),
+        ("[Harlow Ltd] sued a company. [The company] lost.", False),
+        ("[Harlow Ltd] opened a shop. It rained. Nobody came. [The company] failed.", False),
+        ("[Ann Ward] opened a shop. [The company] is doing well.", False),
+    ],
+)
+def test_the_company_has_the_identity_of_the_one_just_named(described, text, expected):
+    name, *_, description = described(text).identity.tolist()
+    assert (description is not None and description == name) == expected
+
+
 def test_i_has_the_identity_of_its_named_speaker(described):
     text = '"[I] am cold," said [Ruth]. "[I] will shut the window," said [Omar].'
     first, ruth, second, omar = described(text).identity.tolist()
