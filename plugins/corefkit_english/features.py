@@ -3,10 +3,10 @@
 import numpy as np
 from attrs import frozen
 
-from corefkit.arrays import Bools, joint_key
+from corefkit.arrays import Bools, Ints, count_earlier, joint_key
 from corefkit.candidates import Candidates
 from corefkit.columns import Categories, Columns, prefixed
-from corefkit.mentions import Mentions
+from corefkit.mentions import Form, Mentions, Number
 from corefkit_english.names import alias, names_of
 from corefkit_english.wordnet import base_forms, head_senses, head_similarity, wordnet
 
@@ -38,6 +38,7 @@ class EnglishFeatures:
             "alias": alias(mentions, m, c),
             "similarity": head_similarity(mentions, m, c),
             "is_hypernym": wordnet().is_a(senses[c], senses[m]),
+            **_description_columns(mentions, m, c),
         }
 
 
@@ -59,6 +60,36 @@ def _mention_columns(mentions: Mentions) -> Columns:
         "contrasts": modified_by(words.lower.isin(*_CONTRASTING)),
         "is_unspecific": modified_by(words.lower.isin(*_UNSPECIFIC)),
         "empty_it": _empty_it(mentions),
+        "is_fresh_description": mentions.derive(_descriptions)[0],
+    }
+
+
+def _descriptions(mentions: Mentions) -> tuple[Bools, Ints, Ints]:
+    """Short definite phrases with a new head, such as "the company", which need an antecedent.
+
+    With them come a key for each mention's type and number, and its place among its like.
+    """
+    words, head = mentions.words, mentions.head
+    base = joint_key(mentions.document, words.derive(base_forms).codes[head])
+    is_definite = np.isin(mentions.form, (Form.DEFINITE, Form.DEMONSTRATIVE))
+    is_possessed = words.child(words.deprel.isin("nmod:poss"))[head] >= 0
+    is_short = mentions.stop - words.lower.isin("'s", "'")[mentions.stop - 1] == head + 1
+    fresh = is_definite & is_short & ~is_possessed & (count_earlier(base) == 0)
+    sort = joint_key(mentions.type.codes, mentions.number == Number.PLURAL)
+    place = count_earlier(joint_key(sort, mentions.form == Form.PRONOUN))
+    return fresh, sort, place
+
+
+def _description_columns(mentions: Mentions, m: Ints, c: Ints) -> Columns:
+    """Corpora hold few links such as "Acme ... the company", so the pattern is spelt out."""
+    fresh, sort, place = mentions.derive(_descriptions)
+    alike = fresh[m] & (sort[m] == sort[c]) & (mentions.form[c] != Form.PRONOUN)
+    nearness = alike / (place[m] - place[c]).clip(1).astype(np.float32)
+    is_name, types = mentions.form[c] == Form.NAME, mentions.type
+    return {
+        "describes_name": nearness * is_name,
+        "describes_noun": nearness * ~is_name,
+        "described_type": types[m].where(alike & is_name),
     }
 
 

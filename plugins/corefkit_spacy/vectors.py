@@ -37,9 +37,10 @@ class Vectors:
         head, content, governor = candidates.mentions.derive(_directions)
         anaphor, candidate = candidates.anaphor, candidates.candidate
         return {
-            "head_cosine": _dots(head, anaphor, candidate),
-            "content_cosine": _dots(content, anaphor, candidate),
-            "governor_cosine": _dots(governor, anaphor, candidate),
+            "head_cosine": _dots(head, head, anaphor, candidate),
+            "content_cosine": _dots(content, content, anaphor, candidate),
+            "governor_cosine": _dots(governor, governor, anaphor, candidate),
+            "fit_cosine": _dots(governor, head, anaphor, candidate),
         }
 
     def _of(self, mentions: Mentions, prefix: str) -> Columns:
@@ -92,10 +93,10 @@ def _unit(vectors: Floats) -> Floats:
     return unit
 
 
-def _dots(vectors: Floats, left: Ints, right: Ints) -> Floats:
+def _dots(ours: Floats, theirs: Floats, left: Ints, right: Ints) -> Floats:
     dots = np.empty(len(left), dtype=np.float32)
     for low in range(0, len(left), _PAIRS_AT_ONCE):
         rows = slice(low, low + _PAIRS_AT_ONCE)
-        pair = vectors.take(left[rows], axis=0), vectors.take(right[rows], axis=0)
+        pair = ours.take(left[rows], axis=0), theirs.take(right[rows], axis=0)
         np.einsum("ij,ij->i", *pair, out=dots[rows])
     return dots

@@ -3,7 +3,7 @@
 import numpy as np
 from attrs import frozen
 
-from corefkit.arrays import count_earlier, joint_key
+from corefkit.arrays import Bools, count_earlier, joint_key
 from corefkit.candidates import Candidates
 from corefkit.columns import Categories, Columns, prefixed
 from corefkit.mentions import Form, Gender, Mentions, Number
@@ -49,10 +49,20 @@ def _mention_columns(mentions: Mentions) -> Columns:
         "is_named_person": mentions.identity.codes >= 0,
         "place_in_sentence": scaled(np.arange(len(mentions)) - opens_sentence, 10),
         "clause_subject": words.upos[subject].where((subject >= 0) & (subject != mentions.head)),
+        "precedes_subject": words.upos[subject].where(subject > mentions.head),
+        "in_brackets": _in_brackets(mentions),
         **repeats("head", joint_key(mentions.document, profile.head), mentions.sentence),
         **_prominence(mentions),
         **repeats("string", profile.string, mentions.sentence),
     }
+
+
+def _in_brackets(mentions: Mentions) -> Bools:
+    words = mentions.words
+    step = words.lower.isin("(", "[").astype(np.int64) - words.lower.isin(")", "]")
+    depth = np.cumsum(step) - step
+    inside: Bools = depth[mentions.head] > depth[words.sentence_offsets[mentions.sentence]]
+    return inside
 
 
 def _prominence(mentions: Mentions) -> Columns:

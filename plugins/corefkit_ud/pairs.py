@@ -31,6 +31,10 @@ class Profile:
     compatible_before: Ints
     """[classes, mentions]: how many earlier mentions agree with each class."""
     subjects_before: Ints
+    name: Ints
+    """The individual whom it names, or else the last word of its name."""
+    subject_name: Ints
+    """That of the subject of its clause, which may come after it: "In her book, Ward says"."""
     turn: Ints
     speaker: Ints
     addressee: Ints
@@ -53,6 +57,11 @@ def profile_of(mentions: Mentions) -> Profile:
     compatible &= ~gendered | (gender > 0) | (mentions.form == Form.NAME)
     speaker, addressee = (column.codes for column in words.turn)
     preposition, possessor = grammar.preposition[head], grammar.possessor[head]
+    name = np.where(words.upos.isin("PROPN")[head], words.lower.codes[name_end - 1], -1)
+    name = np.where(mentions.identity.codes < 0, name, len(words) + mentions.identity.codes)
+    name_at = np.full(len(words) + 1, -1)
+    np.maximum.at(name_at, head, name)
+    subject = grammar.subject[grammar.clause[head]]
     return Profile(
         head=lemma,
         head_rank=count_earlier(joint_key(mentions.document, lemma)),
@@ -66,6 +75,8 @@ def profile_of(mentions: Mentions) -> Profile:
         agreement_class=kind,
         compatible_before=np.cumsum(compatible, axis=1, dtype=np.int32),
         subjects_before=np.cumsum(words.relation.isin("nsubj")[grammar.first_conjunct[head]]),
+        name=name,
+        subject_name=np.where(subject == head, -1, name_at[subject]),
         turn=np.cumsum(np.diff(speaker, prepend=-1) != 0)[head],
         speaker=speaker[head],
         addressee=addressee[head],
@@ -107,6 +118,7 @@ def pair_columns(candidates: Candidates) -> Columns:
         "addresses_its_speaker": _agree(profile.addressee[m], profile.speaker[c]),
         "spoken_by_its_addressee": _agree(speaker, profile.addressee[c]),
         "same_given_addressee": _agree(profile.addressee[m], profile.addressee[c]),
+        "names_its_subject": _agree(profile.subject_name[m], profile.name[c]),
         **{f"same_{name}": _agree(key[m], key[c]) for name, key in profile.alike.items()},
         **_string_columns(profile, m, c),
         **_tree_columns(mentions, m, c, near),
@@ -154,6 +166,8 @@ def _tree_columns(mentions: Mentions, anaphor: Ints, candidate: Ints, near: Ints
         "is_its_subject": grammar.subject[clause] == c,
         "is_matrix_subject": (matrix != clause) & (grammar.subject[matrix] == c),
         "is_main_subject": words.is_root[above] & (grammar.subject[above] == c),
+        "is_candidates_subject": grammar.subject[grammar.clause[c]] == m,
+        "commands_candidate": (left[grammar.governor[m]] <= c) & (grammar.subject[clause] == m),
         "apposition": words.relation.isin("appos")[m] & (words.parent[m] == c),
         "predication": grammar.subject[m] == c,
         "conjuncts": (grammar.first_conjunct[m] == grammar.first_conjunct[c]) & (m != c),
@@ -175,9 +189,11 @@ def _path_columns(mentions: Mentions, anaphor: Ints, candidate: Ints, near: Ints
         ends = np.where(climbs, words.parent[ends], ends)
     tokens, lengths = np.full((2, len(anaphor)), -1), np.zeros((2, len(anaphor)), dtype=np.int8)
     tokens[:, near], lengths[:, near] = np.where(ends[0] == ends[1], arcs, -1), steps
+    own, other = (value_at(words.relation, side) for side in tokens)
     return {
-        "anaphor_branch": value_at(words.relation, tokens[0]),
-        "candidate_branch": value_at(words.relation, tokens[1]),
+        "anaphor_branch": own,
+        "candidate_branch": other,
+        "branches": own.cross(other),
         "anaphor_steps": lengths[0],
         "candidate_steps": lengths[1],
     }

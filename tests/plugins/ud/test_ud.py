@@ -33,6 +33,11 @@ def test_a_coordination_and_each_conjunct_are_proposed():
     assert {"Ann and Bo", "Ann", "Bo", "He"} <= set(propose(Words([STORY])).text.tolist())
 
 
+def test_a_coordination_is_proposed_with_its_both():
+    line = "both/CCONJ/2/cc:preconj Ann/PROPN/0/root and/CCONJ/4/cc Bo/PROPN/2/conj"
+    assert "both Ann and Bo" in proposed(line)
+
+
 def test_a_predicate_is_proposed_without_its_subject_copula_and_preposition():
     spans = proposed(
         "It/PRON/5/nsubj is/AUX/5/cop in/ADP/5/case a/DET/5/det box/NOUN/0/root ./PUNCT/5/punct"
@@ -69,3 +74,16 @@ def test_pair_columns(mentions, registry, anaphor, candidate, expected):
     [row] = np.flatnonzero((pairs.anaphor == anaphor) & (pairs.candidate == candidate))
     columns = build(registry, "featurizer", "ud").pair(pairs)
     assert {name: columns[name][row] for name in expected} == expected
+
+
+def test_a_fronted_pronoun_is_tied_to_the_subject_that_follows_it(registry):
+    story = parsed(
+        "Ward/PROPN/2/nsubj met/VERB/0/root Bo/PROPN/2/obj | In/ADP/3/case her/PRON/3/nmod:poss "
+        "book/NOUN/5/obl Ward/PROPN/5/nsubj jokes/VERB/0/root"
+    )
+    heads = np.array([0, 2, 4, 6])
+    table = Mentions.at(Words([story]), heads, heads + 1)
+    pairs = all_earlier(build(registry, "describer", "ud").describe(table))
+    columns = build(registry, "featurizer", "ud").pair(pairs)
+    assert columns["names_its_subject"][pairs.anaphor == 2].tolist() == [1, -1]
+    assert columns["is_candidates_subject"][pairs.anaphor == 3].tolist() == [False, False, True]
