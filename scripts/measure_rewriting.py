@@ -73,11 +73,13 @@ class Judge:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("corpus")
+    parser.add_argument("--without", metavar="CORPUS", help="leave out these documents")
     parser.add_argument("--model")
     parser.add_argument("--confidence", type=float, nargs="+", default=[None])
     arguments = parser.parse_args()
     resolver = load(arguments.model)
-    keys = list(read_corpus(arguments.corpus))
+    seen = {key.id for key in read_corpus(arguments.without)} if arguments.without else set()
+    keys = [key for key in read_corpus(arguments.corpus) if key.id not in seen]
     judges, documents = (
         list(map(Judge, keys)),
         list(resolver.pipe(evolve(key, syntax=None) for key in keys)),

@@ -1,6 +1,7 @@
 """From a strategy's verdicts to links, the surest first."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 from attrs import frozen
@@ -42,8 +43,9 @@ def link(
     namesake = np.array([chains.meet(row) for row in range(len(mentions))], dtype=np.int64)
     surest = np.array([ranked[0][2] if ranked else 0.0 for ranked in contenders])
     for anaphor in np.argsort(-surest, kind="stable").tolist():
-        fitting = (c for c, allowed, _ in contenders[anaphor] if allowed and chains.fit(anaphor, c))
-        if (chosen := next(fitting, int(namesake[anaphor]))) >= 0:
+        contenders[anaphor] = _fitting(contenders[anaphor], partial(chains.fit, anaphor))
+        acceptable = (candidate for candidate, allowed, _ in contenders[anaphor] if allowed)
+        if (chosen := next(acceptable, int(namesake[anaphor]))) >= 0:
             chains.join(anaphor, chosen)
             antecedent[anaphor] = chosen
     for anaphor in np.flatnonzero(antecedent >= 0).tolist():
@@ -66,6 +68,16 @@ def components(*columns: Ints) -> Ints:
             low, high = sorted((root_of(roots, anaphor), root_of(roots, int(column[anaphor]))))
             roots[high] = low
     return np.array([root_of(roots, mention) for mention in range(len(roots))], dtype=np.int64)
+
+
+def _fitting(ranked: list[_Contender], fits: Callable[[int], bool]) -> list[_Contender]:
+    """The contenders that are still possible, with their share of the others' support."""
+    kept = [contender for contender in ranked if fits(contender[0])]
+    if len(kept) == len(ranked):
+        return ranked
+    total, rest = (sum(backing for *_, backing in some) for some in (ranked, kept))
+    left = rest + max(1 - total, 0.01)  # the second term is for "no antecedent"
+    return [(candidate, allowed, backing / min(left, 1)) for candidate, allowed, backing in kept]
 
 
 def _contenders(

@@ -26,7 +26,7 @@ class EnglishRewriter:
     """Replaces pronouns with the name or description of what they refer to."""
 
     confidence: float = option(
-        0.6, "The least confidence of the path from a pronoun to its replacement.", low=0, high=1
+        0.7, "The least confidence of the path from a pronoun to its replacement.", low=0, high=1
     )
     first_and_second: bool = option(False, 'Replace "I", "we" and "you" too.')
     descriptions: bool = option(False, 'Replace descriptions such as "the company" with names.')

@@ -74,6 +74,11 @@ def test_support_is_summed_over_the_chosen_chain_and_set_against_its_best_rival(
     assert links.support[3].tolist() == [0.5, 0.75, 0.125]
 
 
+def test_the_support_of_an_impossible_candidate_is_shared_among_the_rest():
+    _, links = linked("ABx", {(2, 1): 0.5, (2, 0): 0.25}, True, genders=[F, M, F])
+    assert links.support[2].tolist() == [0.5, 0.5, 0]
+
+
 def test_a_chain_is_named_by_its_name_and_counts_antecedents_within_itself():
     mentions, links = linked("xBAy", {(2, 0): 0.5, (3, 2): 0.75}, False)
     arguments = (mentions, links.antecedent, links.namesake, links.support[:, 0])
