@@ -3,6 +3,7 @@
 from corefkit.explanation import Explanation
 
 NO_MENTION = "Unresolved: these words are not among the mentions that were found or given."
+_KEPT_APART = "kept apart from it by names, gender, number or grammar"
 
 
 def unresolved(found: Explanation) -> str:
@@ -20,7 +21,7 @@ def _why_not(found: Explanation) -> str:
         return "the selector gave it no candidates"
     best = found.candidates[0]
     if best.merit is not None:
-        return "each acceptable candidate's chain is about another person or has the other gender"
+        return f"each acceptable candidate's chain is {_KEPT_APART}"
     if "anaphor" in best.trace and not found.matches:
         chance = best.trace["anaphor"]
         return f"the anaphoricity classifier kept it out, with P(anaphor) = {chance:.2f}"
@@ -40,5 +41,5 @@ def _detour(found: Explanation) -> str:
     if chosen is None or chosen.merit is None:
         return ", as the previous mention of the same named person"
     if chosen is not found.candidates[0]:
-        return "; the better candidates' chains are about another person or have the other gender"
+        return f"; the better candidates' chains are {_KEPT_APART}"
     return ""

@@ -113,6 +113,15 @@ def test_an_unresolved_mention_is_given_its_reason(trained, story, strategy, set
     assert found.outcome.startswith(f"Unresolved: {reason}")
 
 
+def test_an_object_kept_from_its_subject_is_not_said_to_be_another_person():
+    resolver = corefkit.load(settings={"strategy.new_bias": -100})
+    found = corefkit.explain("Maria saw her.", "her", resolver)
+    assert found.outcome == (
+        "Unresolved: each acceptable candidate's chain is kept apart from it "
+        "by names, gender, number or grammar."
+    )
+
+
 def test_words_are_found_whole_and_counted_through_the_documents(toy):
     resolver = corefkit.load(toy.model, registry=toy.registry)
     one = corefkit.Document("There, Maria met her\nfather.", "one")
