@@ -124,6 +124,8 @@ class Source:
         return "".join(pieces)
 
     def _decoded(self) -> Generator[str]:
+        if "\0" in self.name:
+            raise InputError("no such file: a name cannot hold a NUL character", self.name)
         try:
             with closing(self._blocks()) as blocks:
                 yield from decode(blocks, self.name, self._encoding)

@@ -91,4 +91,7 @@ def _fault_of(manifest: dict[str, Any], states: dict[str, State]) -> str | None:
             return f"its manifest has no valid {key!r}"
     if "learner" not in states or not _STATES.issuperset(states):
         return "its states are not those of a model"
+    match states["learner"]:
+        case {"classes": [*classes]} if len(classes) != len(manifest["instances"]):
+            return "its learner has other classes than its manifest counts"
     return None

@@ -5,6 +5,7 @@ from attrs import evolve, frozen
 
 from corefkit.columns import Categories
 from corefkit.contracts import Describer, Featurizer
+from corefkit.errors import UsageError
 from corefkit.mentions import Form, Gender, Mentions
 from corefkit.options import nested
 from corefkit_english.entity_types import bundled_types, gather
@@ -34,6 +35,7 @@ class EnglishDescriber:
             return mentions
         mentions = refine_grammar(self.base.describe(mentions))
         words, names, model = mentions.words, names_of(mentions), bundled_types()
+        self._check_vectors(mentions, model.vector_weights.shape[1])
         evidence = gather(mentions, names, self.vectors)
         chances = model.predict(evidence)
         person, animal = model.types.index("person"), model.types.index("animal")
@@ -66,3 +68,12 @@ class EnglishDescriber:
             identity=identity,
         )
         return with_stand_ins(described)
+
+    def _check_vectors(self, mentions: Mentions, width: int) -> None:
+        anaphor = getattr(self.vectors, "anaphor", None)
+        columns = anaphor(mentions.take(np.arange(1))) if anaphor else {}
+        if getattr(columns.get("m_vector"), "shape", None) != (1, width):
+            raise UsageError(
+                f"the describer english learned its entity types from all {width} dimensions of "
+                "the featurizer vectors; leave its option vectors at the default"
+            )

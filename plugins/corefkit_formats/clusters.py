@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import evolve
 
-from corefkit.document import Chain, Document, Mention, Span
-from corefkit.errors import InputError
+from corefkit.document import Chain, Document, Mention, Origin, Span
+from corefkit.errors import InputError, warn
 from corefkit.source import Limits
 from corefkit_formats.chains import text_order
 from corefkit_formats.offsets import Shift, countings, same_words
@@ -69,6 +69,23 @@ def chains_of(text: str, clusters: Any, limits: Limits) -> list[Chain]:
             if not all(isinstance(m, dict) and "text" in m for c in clusters for m in c):
                 break  # nothing could confirm another way of counting
     raise errors[0]
+
+
+def warn_if_astray(text: str, clusters: Any, origin: Origin) -> None:
+    """Offsets that quote no words can betray an edited text only by where they fall."""
+
+    def in_a_word(offset: int) -> bool:
+        around = text[max(offset - 1, 0) : offset + 1]
+        return len(around) == 2 and all(c.islower() or c.isupper() for c in around)
+
+    items = (item for cluster in clusters or () for item in cluster)
+    bare = (_offsets(i) for i in items if not isinstance(i, dict) or i.get("text") is None)
+    for start, end in bare:
+        words = text[start:end]
+        if words and (words != words.strip() or in_a_word(start) or in_a_word(end)):
+            fault = f"the mention {words[:60]!r} at {start}-{end} is not whole words"
+            warn(f"{fault}; were the offsets counted in this text?", origin.name, origin.line)
+            return
 
 
 def _chain(mentions: list[Mention]) -> Chain:

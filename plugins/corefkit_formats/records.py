@@ -9,7 +9,7 @@ from corefkit.document import Document, Origin
 from corefkit.errors import InputError, warn
 from corefkit.options import option
 from corefkit.source import Limits
-from corefkit_formats.clusters import SURROGATE, chains_of, describes
+from corefkit_formats.clusters import SURROGATE, chains_of, describes, warn_if_astray
 
 
 def text_field_option() -> Any:
@@ -70,6 +70,7 @@ def document_of(
         chains = chains_of(text, record.get("clusters"), limits)
     except InputError as error:
         return failed(error.message, id, origin, fields)
+    warn_if_astray(text, record.get("clusters"), origin)
     if text_key == "text":
         del fields["text"]
     if "clusters" in fields:

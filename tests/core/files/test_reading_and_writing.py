@@ -128,3 +128,8 @@ def test_a_failed_record_keeps_its_line_and_its_fields(tmp_path, format):
 def test_a_pipe_gets_json_and_a_terminal_pretty(cli):
     assert json.loads(cli("convert", input="Hi").stdout)["text"] == "Hi"
     assert cli("convert", input="Hi", terminal=["stdout"]).stdout.startswith("Hi\n")
+
+
+def test_a_name_with_a_nul_is_no_file(registry):
+    with pytest.raises(InputError, match="NUL"):
+        list(read("a\0b.conllu", registry=registry))

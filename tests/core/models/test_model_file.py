@@ -164,3 +164,9 @@ def test_a_setting_raises_the_limit_on_size(cli, toy, examples, tmp_path, monkey
     refused = cli(*arguments)
     assert refused.exit_code == 1 and "--set model.max_unpacked=N raises it" in refused.stderr
     assert cli(*arguments, "--set", "model.max_unpacked=1_000_000").exit_code == 0
+
+
+def test_a_learner_with_other_classes_than_were_counted_is_refused(path):
+    edited(path, path, "states.json", lambda s: s["learner"].update(classes=list("abcde")))
+    with pytest.raises(ModelError, match="other classes"):
+        Model.open(path)

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from attrs import evolve
 
+from corefkit._plugins.components import build
+from corefkit.errors import UsageError
 from corefkit.mentions import Form, Gender, Number
 from corefkit_english.names import alias
 
@@ -137,3 +139,10 @@ def test_i_has_the_identity_of_its_named_speaker(described):
     text = '"[I] am cold," said [Ruth]. "[I] will shut the window," said [Omar].'
     first, ruth, second, omar = described(text).identity.tolist()
     assert None is not first == ruth != second == omar is not None
+
+
+@pytest.mark.parametrize("vectors", [{"name": "vectors", "dimensions": 24}, "speakers"])
+def test_other_vectors_than_the_types_were_learned_from_are_refused(described, registry, vectors):
+    describer = build(registry, "describer", {"name": "english", "vectors": vectors})
+    with pytest.raises(UsageError, match="96 dimensions"):
+        describer.describe(described("[Maria] waved."))

@@ -236,3 +236,19 @@ def test_rows_that_each_leave_a_quote_open_are_read_at_most_twice(monkeypatch):
     rows = list(rows_of(['a","b\n'] * 100, ",", 10**6))
     assert [row.line for row in rows if row.fault] == list(range(1, 101))
     assert len("".join(seen)) <= 4 * 600  # strictly, and leniently
+
+
+@pytest.mark.parametrize("text", ["So Maria waved. She left.", "Ann waved. She left."])
+@pytest.mark.parametrize("mention", [[0, 5], {"start": 0, "end": 5}])
+def test_a_text_that_was_edited_under_bare_offsets_is_warned_of(load, text, mention):
+    with pytest.warns(CorefkitWarning, match=r"input:1: .* at 0-5 is not whole words"):
+        load(lines({"text": text, "clusters": [[mention, [13, 16]]]}))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("text", "mention"),
+    [("Maria's", [0, 5]), ("玛丽来了", [0, 2]), ("Im here", {"start": 0, "end": 1, "text": "I"})],
+)
+def test_offsets_that_may_be_right_are_not_warned_of(load, text, mention):
+    assert load(lines({"text": text, "clusters": [[mention]]}))[0].chains
