@@ -1,6 +1,7 @@
 """Resolving an annotated corpus, and scoring the result against it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
 from attrs import asdict, evolve, field, frozen
@@ -66,16 +67,20 @@ def evaluate(
     if not any(document.chains or document.judgements for document in key):
         raise InputError("the corpus has no chains to score against", place_of(key[0])[0])
     inputs = [_raw(document) for document in key] if raw else key
-    responses = []
-    with progress.step("Resolving", len(inputs)) as advance:
-        for response in resolver.pipe(inputs, jobs=jobs, scheduler=scheduler):
+    recipe, responses = resolver._pipeline.recipe, list(inputs)
+    # Where mentions are given, a document that has none is its own response.
+    waiting = [
+        n for n, d in enumerate(inputs) if recipe.mentions != "given" or d.chains or d.judgements
+    ]
+    done = resolver.pipe((inputs[n] for n in waiting), jobs=jobs, scheduler=scheduler)
+    with progress.step("Resolving", len(waiting)) as advance, closing(done):
+        for number, response in zip(waiting, done, strict=True):
             if response.error is not None:  # a score of the rest would pass for the corpus's
                 raise InputError(response.error)
-            responses.append(response)
+            responses[number] = response
             advance(1)
 
     comparisons = compare_documents(key, responses, rules)
-    recipe = resolver._pipeline.recipe
     shown = [f"mentions:{recipe.mentions}", f"syntax:{recipe.syntax}"]
     shown += ["input:raw"] if raw else []
     shown += [f"min-confidence:{resolver._min_confidence}"] if resolver._min_confidence else []

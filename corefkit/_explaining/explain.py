@@ -11,6 +11,7 @@ from corefkit._explaining.replay import Replay
 from corefkit._resolving.calibration import confidence
 from corefkit._resolving.linking import link
 from corefkit._resolving.pipeline import Pipeline
+from corefkit._resolving.fair_input import refuse_raw_text
 from corefkit._resolving.resolver import Resolver, ResolverOrModel, resolver_of
 from corefkit.arrays import Array
 from corefkit.candidates import Candidates, Verdict
@@ -40,6 +41,7 @@ def explain(
     given = Document(text) if isinstance(text, str) else text
     document, span = find_words([given] if isinstance(given, Document) else given, mention)
     pipeline = resolver._pipeline
+    refuse_raw_text(document, pipeline.recipe)
     mentions = pipeline.mentions([document])
     row = find_row(mentions, span)
     if row is not None:

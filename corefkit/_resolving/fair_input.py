@@ -17,7 +17,7 @@ def fair_input(document: Document, recipe: Recipe, guidelines: str | None) -> Do
     This is a new document, so that no answer can reach a stage by an overlooked field.
     """
     if recipe.syntax == "given" and document.syntax is None and document.text.strip():
-        raise lacking(document, "UD trees", "--syntax")
+        raise _lacking(document, "UD trees", "--syntax")
     if prose := document.prose:
         turns = [
             Turn(*prose.inward(turn.start, turn.end), turn.speaker, turn.addressee)
@@ -32,6 +32,13 @@ def fair_input(document: Document, recipe: Recipe, guidelines: str | None) -> Do
         turns=document.turns,
         guidelines=guidelines,
     )
+
+
+def refuse_raw_text(document: Document, recipe: Recipe) -> None:
+    """Raw text has no mentions to give. This is not for a corpus, where a document may lack any."""
+    marked = document.chains or document.judgements or document.tokens
+    if recipe.mentions == "given" and not marked and document.text.strip():
+        raise _lacking(document, "mentions", "--mentions")
 
 
 def answers(document: Document) -> Document:
@@ -73,7 +80,7 @@ def detected_mentions(table: Mentions, document: Document) -> Iterator[Mention]:
         yield Mention(start, end, document.text[start:end], head=inside)
 
 
-def lacking(document: Document, layer: str, flag: str) -> InputError:
+def _lacking(document: Document, layer: str, flag: str) -> InputError:
     """The error for a layer that is taken as given, and is not there."""
     origin = document.origin
     name = f"document {document.id!r}" if document.id else "the document"

@@ -16,7 +16,7 @@ from corefkit._plugins.registry import Registry
 from corefkit._resolving import stages
 from corefkit._resolving.calibration import confidence
 from corefkit._resolving.chains import chains_of
-from corefkit._resolving.fair_input import fair_input, resolved
+from corefkit._resolving.fair_input import fair_input, refuse_raw_text, resolved
 from corefkit._resolving.linking import Links, link
 from corefkit.candidates import Candidates, Verdict
 from corefkit.contracts import (
@@ -83,6 +83,8 @@ class Pipeline:
     def resolve(self, documents: Sequence[Document]) -> list[Document]:
         """The documents with the chains that the model finds. A failed record stays as it is."""
         sound = [document for document in documents if document.error is None]
+        for document in sound:
+            refuse_raw_text(document, self.recipe)
         mentions = self.mentions(sound)
         done = iter(self.finish(sound, mentions, self.links(mentions)))
         return [document if document.error else next(done) for document in documents]

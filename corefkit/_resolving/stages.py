@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from corefkit._plugins.blame import breach
-from corefkit._resolving.fair_input import answers, lacking
+from corefkit._resolving.fair_input import answers
 from corefkit.arrays import Floats, Ints, blocks
 from corefkit.candidates import Candidates, Examples, Instances, Sets, Twins, Verdict
 from corefkit.contracts import Annotator, Describer, Detector, Predict, Selector, Strategy
@@ -48,11 +48,7 @@ def describe(describer: Describer, mentions: Mentions) -> Mentions:
 
 
 def given_mentions(words: Words, documents: Sequence[Document]) -> Key:
-    """The documents' own mentions. Raw text has none to give, which is an error."""
-    for document in documents:
-        marked = document.chains or document.judgements or document.tokens
-        if not marked and document.text.strip():
-            raise lacking(document, "mentions", "--mentions")
+    """The documents' own mentions."""
     return Key.of(words, [answers(document) for document in documents])
 
 

@@ -133,3 +133,15 @@ def test_a_model_of_given_layers_says_what_raw_text_lacks(tiny, examples):
         corefkit.load(model, settings={"syntax": "predicted"})("Maria waved.")
     with pytest.raises(UsageError, match="not learned to find mentions"):
         corefkit.load(model, settings={"mentions": "predicted"})
+
+
+def test_with_given_mentions_a_corpus_may_have_a_document_without_any(tiny, examples):
+    corpus = [*tiny, unmarked := corefkit.Document("Nothing happened.", "quiet")]
+    settings = {"mentions": "given", "syntax": "predicted"}
+    resolver = corefkit.train(corpus, examples / "recipes/sc.toml", settings=settings, dev=corpus)
+    scores = [corefkit.evaluate(key, resolver).scores.asdict()["conll"] for key in (corpus, tiny)]
+    assert scores[0] == scores[1]
+    with pytest.raises(InputError, match="'quiet' has no mentions"):
+        resolver(unmarked)
+    with pytest.raises(InputError, match="'quiet' has no mentions"):
+        corefkit.explain(unmarked, "Nothing", resolver)
