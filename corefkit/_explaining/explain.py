@@ -9,9 +9,9 @@ from corefkit._explaining import outcome
 from corefkit._explaining.mention_lookup import find_row, find_words
 from corefkit._explaining.replay import Replay
 from corefkit._resolving.calibration import confidence
+from corefkit._resolving.fair_input import refuse_raw_text
 from corefkit._resolving.linking import link
 from corefkit._resolving.pipeline import Pipeline
-from corefkit._resolving.fair_input import refuse_raw_text
 from corefkit._resolving.resolver import Resolver, ResolverOrModel, resolver_of
 from corefkit.arrays import Array
 from corefkit.candidates import Candidates, Verdict

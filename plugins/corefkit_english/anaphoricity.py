@@ -7,8 +7,9 @@ from corefkit.arrays import Bools, Ints, blocks, joint_key, previous_equal, rang
 from corefkit.columns import Categories, Columns, prefixed
 from corefkit.mentions import Form, Mentions, Number
 from corefkit.words import Words
+from corefkit_english.aliases import alias
 from corefkit_english.likeness import full_strings, head_strings
-from corefkit_english.names import alias, names_of
+from corefkit_english.names import names_of
 
 _PAIRS_AT_ONCE = 1 << 18
 

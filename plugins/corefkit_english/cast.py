@@ -42,7 +42,7 @@ class Cast:
         self.key[mentions.head[rows]] = len(words) + group
         self.size = len(words) + len(rows)
         self.gender = np.zeros(self.size, dtype=np.int8)
-        self.gender[: len(words)] = self.pronouns[:, 3]
+        self.gender[: len(words)] = self.pronouns.gender
         np.maximum.at(self.gender, len(words) + group, mentions.gender[rows])
         self.added: list[int] = []
         self._named = rows[names.text.codes[rows] >= 0]
@@ -59,7 +59,7 @@ class Cast:
         for gender in (Gender.MASCULINE, Gender.FEMININE):
             own = self.gender[self.key[heads]]
             fitting = heads[(own == gender) | ((own == 0) & words.upos[heads].isin("PROPN"))]
-            pronouns = np.flatnonzero(narrated & (self.pronouns[:, 3] == gender))
+            pronouns = np.flatnonzero(narrated & (self.pronouns.gender == gender))
             last = np.append(fitting, -1)[np.searchsorted(fitting, pronouns) - 1]
             near = (last >= words.document_offsets[words.document[pronouns]]) & (
                 pronouns - last < _PRONOUN_REACH
@@ -78,7 +78,7 @@ class Cast:
             index = self._index()
             words = [" ".join(name.words), name.last, name.first]
             key = next((index.pop((document, w)) for w in words if (document, w) in index), None)
-            if token >= 0 and (key is None or self.pronouns[token, 1] == 1):
+            if token >= 0 and (key is None or self.pronouns.person[token] == 1):
                 key = int(self.key[token])
             self._labels[document, label] = self.new(name.gender) if key is None else key
         if token >= 0:

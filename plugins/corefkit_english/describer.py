@@ -40,7 +40,7 @@ class EnglishDescriber:
         chances = model.predict(evidence)
         person, animal = model.types.index("person"), model.types.index("animal")
 
-        is_pronoun = words.derive(pronoun_features)[mentions.head, 0] > 0
+        is_pronoun = words.derive(pronoun_features).is_pronoun[mentions.head]
         noun_gender = wordnet().gender[words.derive(noun_entries)[mentions.head]]
         is_human = is_pronoun & ((mentions.person < 3) | np.isin(mentions.gender, _SEXES))
         is_human |= names.numbers([name.title in HONORIFICS for name in names.parsed]) > 0

@@ -16,20 +16,7 @@ _QUANTIFYING = frozenset(
     str.split("any each either every few many most much neither no what whatever which whose")
 )
 """What "every student" binds is no one thing, so "his" cannot be spelt out."""
-_OF_NATIONS = (
-    "ian",
-    "can",
-    "ean",
-    "ese",
-    "ish",
-    "li",
-    "ni",
-    "qi",
-    "french",
-    "dutch",
-    "greek",
-    "man",
-)
+_OF_NATIONS = tuple(str.split("ian can ean ese ish li ni qi french dutch greek man"))
 _NOT_OF_NATIONS = frozenset(str.split("civilian clean foolish human lean mean median selfish"))
 
 

@@ -7,7 +7,8 @@ from corefkit.arrays import Bools, Ints, count_earlier, joint_key
 from corefkit.candidates import Candidates
 from corefkit.columns import Categories, Columns, prefixed
 from corefkit.mentions import Form, Mentions, Number
-from corefkit_english.names import alias, names_of
+from corefkit_english.aliases import alias
+from corefkit_english.names import names_of
 from corefkit_english.wordnet import base_forms, head_senses, head_similarity, wordnet
 
 _EMPTY_IT = (

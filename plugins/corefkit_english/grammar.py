@@ -1,7 +1,7 @@
 """The form, number and person of English mentions, where UD's features fall short."""
 
 import numpy as np
-from attrs import evolve
+from attrs import evolve, frozen
 
 from corefkit.arrays import Bools, Ints
 from corefkit.mentions import Form, Gender, Mentions, Number
@@ -15,12 +15,22 @@ _PRONOUN_ROWS = {form: row for row, form in enumerate(PRONOUNS)}
 _PRONOUN_TABLE = np.array([*PRONOUNS.values(), (3, 0, 0)], dtype=np.int8)
 
 
-def pronoun_features(words: Words) -> Ints:
-    """[tokens, 4]: whether each is a personal pronoun; if so its person, number and gender."""
+@frozen(eq=False)
+class PronounFeatures:
+    """[tokens] each. Any other word is of the third person, and of unknown number and gender."""
+
+    is_pronoun: Bools
+    person: Ints
+    number: Ints
+    gender: Ints
+
+
+def pronoun_features(words: Words) -> PronounFeatures:
+    """What the personal pronouns say of their referents. Ask through `Words.derive`."""
     row = words.lower.apply(lambda word: _PRONOUN_ROWS.get(word.strip("_*"), -1), np.int32, -1)
     plain = ~words.lower.isin(*HOMOGRAPHS) & ~words.relation.isin("flat", "compound")
     row = np.where(words.upos.isin("PRON") | words.xpos.isin("PRP", "PRP$") | plain, row, -1)
-    return np.column_stack([row >= 0, _PRONOUN_TABLE[row]])
+    return PronounFeatures(row >= 0, *_PRONOUN_TABLE[row].T)
 
 
 def proper_nouns(words: Words) -> Bools:
@@ -44,16 +54,16 @@ def proper_nouns(words: Words) -> Bools:
 def refine_grammar(mentions: Mentions) -> Mentions:
     """The same table with English forms, numbers and persons, and the genders of pronouns."""
     words, head = mentions.words, mentions.head
-    features = words.derive(pronoun_features)[head]
+    pronouns = words.derive(pronoun_features)
     several = coordinated(mentions)
-    is_pronoun = features[:, 0] > 0
+    is_pronoun = pronouns.is_pronoun[head]
     form = np.where(words.derive(proper_nouns)[head], Form.NAME, mentions.form)
     form = np.where(is_pronoun & ~several, Form.PRONOUN, np.where(is_pronoun, mentions.form, form))
 
     xpos = words.xpos[head]
     number = np.select(
         [several, is_pronoun, xpos.isin("NNS", "NNPS"), xpos.isin("NN", "NNP")],
-        [Number.PLURAL, features[:, 2], Number.PLURAL, Number.SINGULAR],
+        [Number.PLURAL, pronouns.number[head], Number.PLURAL, Number.SINGULAR],
         mentions.number,
     )
     senses = wordnet().first[words.derive(noun_entries)[head]]
@@ -64,6 +74,6 @@ def refine_grammar(mentions: Mentions) -> Mentions:
         mentions,
         form=form.astype(np.int8),
         number=number.astype(np.int8),
-        person=np.where(is_pronoun, features[:, 1], mentions.person),
-        gender=np.where(several, Gender.UNKNOWN, features[:, 3]).astype(np.int8),
+        person=np.where(is_pronoun, pronouns.person[head], mentions.person),
+        gender=np.where(several, Gender.UNKNOWN, pronouns.gender[head]).astype(np.int8),
     )

@@ -50,7 +50,7 @@ def acts_as_person(mentions: Mentions, names: Names, repeats: Ints) -> Bools:
     """
     words, head = mentions.words, mentions.head
     gender = names.numbers([name.gender * (len(name.words) == 1) for name in names.parsed])
-    pronoun_gender = words.derive(pronoun_features)[:, 3]
+    pronoun_gender = words.derive(pronoun_features).gender
     limit = np.minimum(head + _PRONOUN_DISTANCE, words.document_offsets[mentions.document + 1])
     followed = np.zeros(len(mentions), dtype=bool)
     for sex in (Gender.MASCULINE, Gender.FEMININE):
@@ -105,7 +105,7 @@ def _by_pronouns(
 ) -> Ints:
     """[rows]: the listed genders, corrected by the "he" or "she" that tends to follow a subject."""
     words = mentions.words
-    genders = words.derive(pronoun_features)[:, 3]
+    genders = words.derive(pronoun_features).gender
     pronouns = np.flatnonzero((genders == Gender.MASCULINE) | (genders == Gender.FEMININE))
     pronouns = pronouns[~words.relation[pronouns].isin("obj", "iobj", "obl")]
     is_other = is_person & (mentions.form != Form.PRONOUN) & (mentions.number != Number.PLURAL)

@@ -66,11 +66,9 @@ def _given(words: Words, number: int) -> list[Utterance]:
                 Utterance(
                     [(first, stop)],
                     Source.GIVEN,
-                    -1,
-                    -1,
-                    turn.speaker,
-                    turn.addressee,
-                    last is not None,
+                    speaker_name=turn.speaker,
+                    addressee_name=turn.addressee,
+                    replies=last is not None,
                 )
             )
     return turns
@@ -112,18 +110,17 @@ def _labelled(words: Words, number: int, colons: list[int]) -> list[Utterance]:
         colon, label, _ = labels[i]
         head = firsts[i] + int(words.depth[firsts[i] : stops[i]].argmin())
         if colon + 1 < limit:
+            span = colon + 1, limit
             turns.append(
-                Utterance([(colon + 1, limit)], Source.LABEL, head, -1, label, None, bool(turns))
+                Utterance([span], Source.LABEL, head, speaker_name=label, replies=bool(turns))
             )
     return turns
 
 
 def _is_personal(words: Words, colons: list[int]) -> bool:
     """Whether "I" or "you" comes soon after one of the colons."""
-    person, end = (
-        words.derive(pronoun_features)[:, 1],
-        words.document_offsets[words.document[colons[0]] + 1],
-    )
+    person = words.derive(pronoun_features).person
+    end = words.document_offsets[words.document[colons[0]] + 1]
     return any((person[colon : min(colon + 20, end)] < 3).any() for colon in colons)
 
 

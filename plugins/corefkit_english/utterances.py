@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from attrs import Factory, define, field
+from attrs import Factory, define
 
 
 class Source(IntEnum):
@@ -32,7 +32,7 @@ class Utterance:
     addressee: int = -1
     speaker_name: str | None = None
     addressee_name: str | None = None
-    is_addressed: bool = field(default=True, kw_only=True)
+    is_addressed: bool = True
     """False for a quotation with no "you", question or exclamation, as most are in the news."""
     replies: bool = False
     """Whether it follows the utterance before it closely enough to answer it."""

@@ -35,8 +35,8 @@ def voices_of(mentions: Mentions) -> Voices:
     """The voices of a described table. Ask through `Mentions.derive`."""
     words, cast = mentions.words, Cast(mentions)
     speech = words.derive(speech_of)
-    is_i = (cast.pronouns[:, 1] == 1) & (cast.pronouns[:, 2] == Number.SINGULAR)
-    is_you = cast.pronouns[:, 1] == 2
+    is_i = (cast.pronouns.person == 1) & (cast.pronouns.number == Number.SINGULAR)
+    is_you = cast.pronouns.person == 2
     # One row for each document's narration, then one for each utterance.
     rows = [(-1, Source.NARRATION, cast.new(), cast.new(), -1, -1) for _ in words.documents]
     row = words.document.copy()

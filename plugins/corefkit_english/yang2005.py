@@ -9,8 +9,8 @@ from corefkit.arrays import Array, Bools, Ints
 from corefkit.candidates import Candidates
 from corefkit.columns import Categories, Column, Columns
 from corefkit.mentions import Form, Mentions
+from corefkit_english.aliases import alias
 from corefkit_english.likeness import agreement, full_strings, head_strings, shared_tokens
-from corefkit_english.names import alias
 from corefkit_english.wordnet import head_similarity
 
 # These values are codes, not amounts: as numbers, "unknown" would lie beyond "disagree".

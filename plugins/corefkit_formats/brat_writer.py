@@ -12,6 +12,7 @@ from corefkit.document import Document, Mention, Span
 from corefkit_formats.brat import UNTYPED
 from corefkit_formats.losses import Losses
 from corefkit_formats.offsets import trimmed
+from corefkit_formats.placing import EMPTY_NODES, WORDLESS
 
 _CONFIGURATION = """\
 [entities]
@@ -74,10 +75,10 @@ def _lines(document: Document, labels: set[str], losses: Losses) -> Iterator[str
         ids = []
         for mention in entity.mentions:
             if not (fragments := _fragments(document.text, mention)):
-                losses.add("mentions that have no words, as on empty nodes, are left out")
+                losses.add(WORDLESS)
                 continue
             if mention.empty_nodes:
-                losses.add("the empty nodes of mentions are left out")
+                losses.add(EMPTY_NODES)
             ids.append(f"T{next(numbers)}")
             offsets = ";".join(f"{start} {end}" for start, end in fragments)
             words = " ".join(document.text[start:end] for start, end in fragments)

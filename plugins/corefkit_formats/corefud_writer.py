@@ -76,9 +76,8 @@ def _layout(document: Document, tokens: Tokens, losses: Losses) -> CorefudLayout
     lines = [_newdoc(document), f"# global.Entity = {STANDARD_FIELDS}"]
     nodes = []
     forms, turns = placing.forms_of(document, tokens), placing.turn_of_each(document, tokens)
-    gaps = [document.text[a:b] for a, b in zip(tokens.ends, tokens.starts[1:], strict=False)] + [
-        " "
-    ]
+    gaps = [document.text[a:b] for a, b in zip(tokens.ends, tokens.starts[1:], strict=False)]
+    gaps.append(" ")
     name = re.sub(r"[\s/]+", "_", document.id) or "document"
     for number, sentence in enumerate(placing.sentence_ranges(tokens), 1):
         if number == 1 or BLANK_LINE.search(gaps[sentence.start - 1]):

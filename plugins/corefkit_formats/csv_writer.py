@@ -9,7 +9,6 @@ from attrs import frozen
 
 from corefkit.document import Document
 from corefkit_formats import records
-from corefkit_formats.clusters import annotation_of
 from corefkit_formats.csv_reader import (
     ADDED,
     EXTENSIONS,
@@ -76,12 +75,10 @@ def _up_to_a_good_one(documents: Iterator[Document]) -> Iterator[Document]:
 
 
 def _record(document: Document, layout: CsvLayout, renamed: set[str]) -> dict[str, Any]:
-    own = {"id": records.id_of(document), layout.text_field: document.text}
+    id = records.id_of(document)
     if document.origin is not None and document.origin.format == "csv":
-        own["id"] = document.fields.get("id", document.id)  # --id-field has its own column
-    own |= annotation_of(document)
-    if document.error is not None:  # what a bad record had is all that there is to keep
-        own |= {key: document.fields[key] for key in own if key in document.fields}
+        id = document.fields.get("id", document.id)  # --id-field has its own column
+    own = records.own_fields(document, id, layout.text_field)
     return records.with_fields({**own, "error": document.error}, document.fields, renamed)
 
 

@@ -5,7 +5,7 @@ A record needs only `text`. `clusters` lists each chain's mentions by their offs
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar, TextIO
+from typing import ClassVar, TextIO
 
 from attrs import frozen
 
@@ -13,7 +13,6 @@ from corefkit.document import Document, Origin
 from corefkit.errors import InputError
 from corefkit.source import Source
 from corefkit_formats import records
-from corefkit_formats.clusters import annotation_of
 from corefkit_formats.json_values import dump, json_values, looks_like_json
 
 
@@ -59,10 +58,6 @@ class JsonWriter:
         """Write each document as it arrives."""
         renamed: set[str] = set()
         for document in documents:
-            own: dict[str, Any] = {"id": records.id_of(document), "text": document.text}
-            own |= annotation_of(document)
-            if document.error is not None:  # what a bad record had is all that there is to keep
-                own |= {key: document.fields[key] for key in own if key in document.fields}
-                own["error"] = document.error
+            own = records.own_fields(document, records.id_of(document))
             stream.write(dump(records.with_fields(own, document.fields, renamed)) + "\n")
             stream.flush()

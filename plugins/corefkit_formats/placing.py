@@ -10,6 +10,8 @@ Range = tuple[int, int]
 """A first and a last word."""
 
 CROSSING = "mentions that cross another of their own chain are left out"
+WORDLESS = "mentions that have no words, as on empty nodes, are left out"
+EMPTY_NODES = "the empty nodes of mentions are left out"
 
 
 def forms_of(document: Document, tokens: Tokens) -> list[str]:
@@ -64,11 +66,11 @@ def plain_ranges(chain: Chain, tokens: Tokens, losses: Losses) -> list[Range]:
     found = []
     for mention in chain.mentions:
         if not (ranges := word_ranges(mention, tokens, losses)):
-            losses.add("mentions that have no words, as on empty nodes, are left out")
+            losses.add(WORDLESS)
             continue
         if len(ranges) > 1:
             losses.add("discontinuous mentions are written with their gaps filled")
         if mention.empty_nodes:
-            losses.add("the empty nodes of mentions are left out")
+            losses.add(EMPTY_NODES)
         found.append((ranges[0][0], ranges[-1][1]))
     return found

@@ -9,7 +9,7 @@ from corefkit.document import Document, Origin
 from corefkit.errors import InputError, warn
 from corefkit.options import option
 from corefkit.source import Limits
-from corefkit_formats.clusters import SURROGATE, chains_of, describes, warn_if_astray
+from corefkit_formats.clusters import SURROGATE, annotation_of, chains_of, describes, warn_if_astray
 
 
 def text_field_option() -> Any:
@@ -88,6 +88,15 @@ def whole_characters(text: str, origin: Origin) -> str:
     if count:
         warn("half of a surrogate pair is read as U+FFFD", origin.name, origin.line)
     return text
+
+
+def own_fields(document: Document, id: Any, text_field: str = "text") -> dict[str, Any]:
+    """What a writer makes of a document. Of a bad record, what it had is all there is to keep."""
+    own = {"id": id, text_field: document.text, **annotation_of(document)}
+    if document.error is not None:
+        own |= {key: document.fields[key] for key in own if key in document.fields}
+        own["error"] = document.error
+    return own
 
 
 def with_fields(

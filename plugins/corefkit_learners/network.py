@@ -14,7 +14,8 @@ from corefkit.table import Groups, Table
 from corefkit_learners import stored
 from corefkit_learners.losses import RankingLoss, class_loss, outputs_for
 from corefkit_learners.network_inputs import Inputs
-from corefkit_learners.network_layers import Layers, Pass
+from corefkit_learners.network_layers import Layers
+from corefkit_learners.network_pass import Pass
 from corefkit_learners.network_training import Adam, Dropout, batch_count, minibatches
 from corefkit_learners.scaling import used_rows
 from corefkit_learners.threads import one_thread

@@ -37,7 +37,7 @@ class Inputs:
         inputs = []
         for block, own in zip(table.blocks, counts, strict=True):
             numeric = np.flatnonzero([feature.categories is None for feature in block.features])
-            spread = spread_of(block, numeric, compressed)
+            spread = spread_of(block, numeric)
             mean, scale = spread.mean.astype(np.float32), spread.scale.astype(np.float32)
             sizes = np.array([np.count_nonzero(c >= least) for c in own.values()], dtype=np.int64)
             categorical = np.array(list(own), dtype=np.int64)

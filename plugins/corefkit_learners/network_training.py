@@ -6,7 +6,7 @@ import numpy as np
 
 from corefkit.arrays import Floats, Ints, offsets_of, ranges
 from corefkit_learners.network_inputs import Inputs
-from corefkit_learners.network_layers import Gradient
+from corefkit_learners.network_pass import Gradient
 
 _OPEN_CLASS = 50
 """Only a column with more categories than this, such as one of words, has them dropped."""

@@ -1,7 +1,5 @@
 """What a block's numeric columns look like in training, and the scaling that follows from it."""
 
-from collections.abc import Callable
-
 import numpy as np
 from attrs import frozen
 
@@ -23,15 +21,15 @@ class Spread:
     """The columns that have missing values; of several that always miss together, the first."""
 
 
-def spread_of(block: Block, columns: Ints, transform: Callable[[Floats], Floats]) -> Spread:
-    """The spread of the transformed columns, computed in bounded pieces."""
+def spread_of(block: Block, columns: Ints) -> Spread:
+    """The spread of the compressed columns, computed in bounded pieces."""
     used = used_rows(block)
     known, total, squares = np.zeros((3, len(columns)))
     low, high = np.full(len(columns), np.inf), np.full(len(columns), -np.inf)
     patterns = []
     for start in range(0, len(used), _CHUNK):
         rows = block.values.take(used[start : start + _CHUNK], axis=0)
-        values = transform(rows.T[columns]).astype(np.float64)  # [columns, rows]
+        values = compressed(rows.T[columns]).astype(np.float64)  # [columns, rows]
         low = np.fmin(low, np.fmin.reduce(values, axis=1))
         high = np.fmax(high, np.fmax.reduce(values, axis=1))
         missing = np.isnan(values)

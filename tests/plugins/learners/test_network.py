@@ -5,7 +5,8 @@ from corefkit.table import Block, Feature, Table
 from corefkit_learners.losses import class_loss
 from corefkit_learners.network import Network
 from corefkit_learners.network_inputs import Inputs
-from corefkit_learners.network_layers import Layers, Pass, Projection
+from corefkit_learners.network_layers import Layers, Projection
+from corefkit_learners.network_pass import Pass
 from corefkit_learners.network_training import Adam, Dropout, minibatches
 from tables import WORD, labels_of, numbers, numeric_gradient, problem
 
