@@ -14,7 +14,7 @@ from typing import Any
 
 from corefkit._files.decoding import decode
 from corefkit._files.limits import Limits
-from corefkit.errors import InputError
+from corefkit.errors import InputError, warn
 
 __all__ = ["Limits", "Source"]
 
@@ -47,6 +47,7 @@ class Source:
         self.limits = limits or Limits()
         self._encoding = encoding
         self._rest: Generator[str] | None = None
+        self._warned = False
 
     @property
     def filename(self) -> str:
@@ -128,13 +129,18 @@ class Source:
             raise InputError("no such file: a name cannot hold a NUL character", self.name)
         try:
             with closing(self._blocks()) as blocks:
-                yield from decode(blocks, self.name, self._encoding)
+                yield from decode(blocks, self.name, self._encoding, self._guessed)
         except FileNotFoundError:
             raise InputError("no such file", self.name) from None
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InputError(f"damaged or truncated gzip file: {error}", self.name) from error
         except OSError as error:
             raise InputError(f"cannot read: {error.strerror or error}", self.name) from error
+
+    def _guessed(self) -> None:
+        if not self._warned:  # a file is decoded twice: to recognise it, and to read it
+            self._warned = True
+            warn("not UTF-8; read as Windows-1252", self.name)
 
     def _blocks(self) -> Generator[bytes]:
         with ExitStack() as stack:

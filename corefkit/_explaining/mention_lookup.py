@@ -23,6 +23,9 @@ def find_words(documents: Iterable[Document], wanted: str) -> tuple[Document, Sp
     exact: list[tuple[Document, Span]] = []
     loose: list[tuple[Document, Span]] = []
     for document in documents:
+        if not isinstance(document, Document):
+            kind = type(document).__name__
+            raise UsageError(f"explain takes a string or Documents, not a sequence of {kind}")
         text = document.prose.text if document.prose else document.text
         exact += ((document, found.span()) for found in re.finditer(pattern, text))
         if len(exact) >= number:

@@ -2,9 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from corefkit.errors import InputError, UsageError, warn
+from corefkit.errors import InputError, UsageError
 
 _MARKS = (  # UTF-32's little-endian mark begins with UTF-16's
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -18,10 +18,13 @@ _WESTERN = "cp1252"
 _HINT = "save it as UTF-8, or name its encoding with --set reader.encoding=NAME"
 
 
-def decode(blocks: Iterable[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
+def decode(
+    blocks: Iterable[bytes], name: str, encoding: str | None, guessed: Callable[[], None]
+) -> Iterator[str]:
     """The text of a file, without its byte order mark. The first block tells the encoding.
 
     A file that looks like ASCII is UTF-8 or Windows-1252 by its first other bytes, however late.
+    `guessed` is called if it is taken for Windows-1252.
     """
     decoder = None
     undecided = False
@@ -43,6 +46,7 @@ def decode(blocks: Iterable[bytes], name: str, encoding: str | None = None) -> I
                 raise InputError(message, name, line) from None
             text = _western(error.object, name, line)
             encoding, decoder = _WESTERN, _decoder(_WESTERN)
+            guessed()
         except UnicodeError as error:
             raise InputError(f"not valid {encoding}: {error}", name, line) from None
         undecided = undecided and text.isascii()
@@ -96,5 +100,4 @@ def _western(block: bytes, name: str, line: int) -> str:
         guess = charset_normalizer.from_bytes(block).best()
         perhaps = f" (perhaps {guess.encoding})" if guess else ""
         raise InputError(f"neither UTF-8 nor Windows-1252{perhaps}; {_HINT}", name, line)
-    warn("not UTF-8; read as Windows-1252", name)
     return text

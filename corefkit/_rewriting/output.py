@@ -5,6 +5,7 @@ from pathlib import Path
 
 from attrs import evolve
 
+from corefkit._files.markup.html import declared_encoding
 from corefkit._files.writing import output_format
 from corefkit._plugins.components import build
 from corefkit._plugins.registry import Registry
@@ -45,6 +46,7 @@ def for_writing(results: Iterable[tuple[Document, Rewritten]], format: str) -> I
         if document.error is not None:
             yield document
         elif format == _TEXT:
+            _warn_if_misdeclared(document, rewritten.text)
             yield Document(rewritten.text, document.id, origin=document.origin)
         else:
             fields = dict(document.fields)
@@ -57,3 +59,12 @@ def for_writing(results: Iterable[tuple[Document, Rewritten]], format: str) -> I
                     warn(f"the output has its own {_FIELD!r}, so the input's is kept as {key!r}")
                 warned = True
             yield evolve(document, fields={**fields, _FIELD: rewritten.text})
+
+
+def _warn_if_misdeclared(document: Document, text: str) -> None:
+    """Output is UTF-8 and no tag is ever changed, so a page may come to name the wrong encoding."""
+    if not document.prose or document.prose.markup != "html" or text.isascii():
+        return
+    if (named := declared_encoding(text)) and named.lower() not in ("utf-8", "utf8"):
+        message = f"the page is written as UTF-8, but still declares {named}; change that tag"
+        warn(message, document.origin.name if document.origin else None)

@@ -7,7 +7,7 @@ import pytest
 from attrs import evolve
 
 import corefkit
-from corefkit.errors import InputError
+from corefkit.errors import InputError, UsageError
 
 STRATEGIES = ["closest-first", "best-first", "round-robin", "ranking"]
 LEARNERS = ["c5", "maxent", "liblinear", "lightgbm"]
@@ -158,3 +158,9 @@ def test_the_command_prints_the_tournament_and_the_path_through_the_tree(
     assert "more; --top shows them" in lines[8]
     assert [line.split()[-3:].index(".") for line in lines[12:15]] == [0, 1, 2]
     assert lines[-1].split()[:2] in (["class", "10"], ["class", "01"], ["class", "00"])
+
+
+@pytest.mark.parametrize("given", [[TEXT], [TEXT.split()]], ids=["texts", "tokens"])
+def test_a_list_of_anything_but_documents_is_refused(given):
+    with pytest.raises(UsageError, match="a string or Documents"):
+        corefkit.explain(given, "her")

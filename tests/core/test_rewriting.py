@@ -179,3 +179,12 @@ def test_a_text_cannot_act_on_the_terminal(cli, toy, args):
     shown = cli(*args, *toy.flags, input=line, terminal=["stdout"]).stdout
     assert "Maria" in shown and not {"\x1b", "\x9b", "\x07"} & set(shown)
     assert "[bold]waved[/bold]" in shown or "--rewrite" not in args
+
+
+@pytest.mark.parametrize(("encoding", "warned"), [("windows-1252", True), ("UTF-8", False)])
+def test_a_page_that_would_name_the_wrong_encoding_is_warned_of(cli, tmp_path, encoding, warned):
+    page = f'<html><meta charset="{encoding}"><p>Zoë left.</p>'
+    (tmp_path / "a.html").write_bytes(page.encode(encoding))
+    result = cli("resolve", tmp_path / "a.html", "--rewrite")
+    assert result.stdout == page
+    assert (f"still declares {encoding}" in result.stderr) == warned

@@ -30,6 +30,9 @@ _MAY_STAY_OPEN = frozenset(
 """Void elements, and those whose end tag is optional."""
 _REFERENCE = re.compile(r"&#?\w{1,32};?")
 _OPENING = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html)[\s>]", re.I)
+_CHARSET = re.compile(
+    r"""<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I
+)
 _FOR_THE_PARSER = str.maketrans("&\n", "+ ")
 """The parser then decodes nothing and sees one line, so its columns are offsets."""
 
@@ -37,6 +40,12 @@ _FOR_THE_PARSER = str.maketrans("&\n", "+ ")
 def is_page(text: str) -> bool:
     """Whether the text opens as a whole page does."""
     return _OPENING.match(text) is not None
+
+
+def declared_encoding(text: str) -> str | None:
+    """The encoding that a page names near its beginning, where browsers look for it."""
+    found = _CHARSET.search(text, 0, 4096)
+    return found[1] if found else None
 
 
 def escaped(text: str) -> str:

@@ -41,6 +41,13 @@ def test_windows_1252_is_found_however_late(source, text):
         assert source(text.encode("cp1252")).text() == text
 
 
+def test_windows_1252_is_warned_of_once(source):
+    file = source("café au lait".encode("cp1252"))
+    with pytest.warns(CorefkitWarning) as warnings:
+        assert file.head == file.text()
+    assert len(warnings) == 1
+
+
 def test_another_encoding_must_be_named(source):
     text = "Мария помахала рукой. Том поблагодарил её."
     with pytest.raises(InputError, match=r"reader\.encoding"):
