@@ -1,5 +1,7 @@
 """The short form of a mention: the words that can stand where a pronoun stood."""
 
+import unicodedata
+
 from attrs import frozen
 
 from corefkit_english.parsed_text import ParsedText
@@ -38,6 +40,13 @@ def designation(
 ) -> Designation | None:
     """A mention without its clauses, appositions and `'s`; None if it could not stand alone."""
     stop -= stop - 1 > head and text.lower[stop - 1] in ("'s", "'")
+    while first < stop and _is_pictograph(text.form[stop - 1]):  # a parser may take one for a name
+        stop -= 1
+    while first < stop and _is_pictograph(text.form[first]):
+        first += 1
+    if first == stop:
+        return None
+    head = min(max(head, first), stop - 1)
     conjuncts = [token for token in text.children(head, "conj") if head < token < stop]
     conjuncts = [token for token in conjuncts if text.upos[token] in _NOMINAL]
     is_noun = text.upos[head] == "NOUN" and text.lower[head] not in ("one", "ones")
@@ -83,6 +92,11 @@ def within_a_sentence(text: ParsedText, token: int) -> str:
 def is_quotation_mark(text: ParsedText, token: int) -> bool:
     """These are left out of a replacement, which might hold only one of a pair."""
     return text.lower[token] in _QUOTES and text.upos[token] == "PUNCT"
+
+
+def _is_pictograph(form: str) -> bool:
+    """Emoji, and the joiners and modifiers between them."""
+    return all(unicodedata.category(character) in ("So", "Sk", "Cf", "Mn") for character in form)
 
 
 def _short_end(

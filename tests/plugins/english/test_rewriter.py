@@ -79,6 +79,8 @@ def test_a_contraction_is_spelt_out_where_a_noun_cannot_bear_it(source, expected
         ("the Duke of York", "The Duke of York"),
         ("an old sailor", "The old sailor"),
         ("poor Tom", "Tom"),
+        ("Tom 🎉", "Tom"),
+        ("Tom 👩\u200d👩\u200d👧", "Tom"),
         ("Mr. Ward", "Mr. Ward"),
         ("Paul\r\nDent", "Paul Dent"),
     ],
