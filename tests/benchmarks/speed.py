@@ -27,6 +27,12 @@ from corefkit.words import Words
 
 ROOT = Path(__file__).parents[2]
 COMMAND = (sys.executable, "-c", "from corefkit.cli.app import main; main()")
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20)
+"""
 MODELS = ("ranking", "round-robin")
 REPEATS = 3
 
@@ -47,11 +53,12 @@ def seconds(work, repeats=1):
 
 
 def process(*command):
-    """The CPU seconds and the peak gigabytes of a command."""
-    child = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, command
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
+    """The CPU seconds and the peak gigabytes of a command.
+
+    A child inherits its parent's peak, so a small process in between starts it.
+    """
+    measured = subprocess.check_output([sys.executable, "-c", MEASURE, *map(str, command)])
+    return tuple(map(float, measured.split()))
 
 
 @cache
