@@ -128,7 +128,7 @@ def test_data_with_one_class_of_instance_is_refused(tiny, examples):
 def test_a_model_of_given_layers_says_what_raw_text_lacks(tiny, examples):
     model = corefkit.train(tiny, examples / "recipes" / "sc.toml", settings=GIVEN)._model
     with pytest.raises(InputError, match="no UD trees"):
-        corefkit.load(model)("Maria waved.")
+        corefkit.load(model)("Maria waved.", mentions=[(0, 5)])
     with pytest.raises(InputError, match="no mentions"):
         corefkit.load(model, settings={"syntax": "predicted"})("Maria waved.")
     with pytest.raises(UsageError, match="not learned to find mentions"):

@@ -102,7 +102,7 @@ def test_a_file_as_windows_saves_it_is_the_same_study(lab, encoding):
 
 
 def test_a_folder_that_cannot_take_the_results_is_refused_before_the_work(lab):
-    assert "cannot make the folder" in lab.write(ONE).call(out="recipe.toml").stderr
+    assert "cannot write to the folder" in lab.write(ONE).call(out="recipe.toml").stderr
     assert not lab.work
     theirs = lab.run()[0]["predictions"]
     result = lab.write(ONE, f'name = "old"\noutput = "out/{theirs}"').call()

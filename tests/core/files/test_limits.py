@@ -50,6 +50,7 @@ def test_nesting(cli, tmp_path, name):
     assert cli("convert", path, "--set", "reader.max_nesting=210").exit_code == 0
 
 
+@pytest.mark.filterwarnings("ignore:.*were the offsets counted")
 @pytest.mark.parametrize(("count", "error"), [(200, False), (201, True)])
 def test_mentions_that_only_touch_do_not_nest(tmp_path, count, error):
     spans = [[0, 1]] * 200 + [[1, 2]] * count
