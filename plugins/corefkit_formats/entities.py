@@ -8,7 +8,7 @@ import csv
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, NamedTuple, TextIO
 
 from attrs import frozen
@@ -28,6 +28,8 @@ _PRONOUNS = frozenset(
 """For chains that come without syntax."""
 _CLITIC = re.compile(r" ?['’]s?$")
 _MOST_WORDS = 8
+_OUTNUMBERED = 5
+"""A name that another chain has so many times as often is that one's, and is here by mistake."""
 _JOINING = frozenset(str.split("the of for and & da de del der di du la le van von"))
 
 
@@ -68,22 +70,33 @@ class EntitiesWriter:
 
 def entities_of(document: Document) -> list[Entity]:
     """The most mentioned first, but those that only pronouns mention last."""
-    found = [_entity(document, number, chain) for number, chain in enumerate(document.chains, 1)]
+    wordings = [_wordings(document, chain) for chain in document.chains]
+    most: dict[str, int] = {}
+    for own in wordings:
+        for name, count in Counter(w.casefold() for w in own if _is_name(w)).items():
+            most[name] = max(most.get(name, 0), count)
+    chains = enumerate(zip(document.chains, wordings, strict=True), 1)
+    found = [_entity(number, chain, own, most) for number, (chain, own) in chains]
     return sorted(found, key=lambda entity: (entity.pronouns == entity.mentions, -entity.mentions))
 
 
-def _entity(document: Document, number: int, chain: Chain) -> Entity:
+def _wordings(document: Document, chain: Chain) -> list[str]:
     nouns = [mention for mention in chain.mentions if not _is_pronoun(document, mention)]
-    wordings = [_CLITIC.sub("", " ".join(mention.text.split())) for mention in nouns]
+    return [_CLITIC.sub("", " ".join(mention.text.split())) for mention in nouns]
+
+
+def _entity(number: int, chain: Chain, nouns: list[str], most: Mapping[str, int]) -> Entity:
+    """`most` is the most often that any one chain of the document has each name."""
     first = next((m.text for m in chain.mentions if m.text), "∅")
-    name = chain.name or next(filter(None, wordings), first)
-    wordings = list(filter(_is_name, wordings)) or wordings
+    name = chain.name or next(filter(None, nouns), first)
+    wordings = list(filter(_is_name, nouns)) or nouns
     counts = Counter(wording.casefold() for wording in wordings)
     spelt = {wording.casefold(): wording for wording in reversed(wordings)}
     others = [
         spelt[wording]
-        for wording, _ in counts.most_common()
+        for wording, count in counts.most_common()
         if wording not in ("", name.casefold()) and wording.count(" ") < _MOST_WORDS
+        if most.get(wording, 0) < _OUTNUMBERED * count
     ]
     size = len(chain.mentions)
     return Entity(number, name, chain.type or "", others, size, size - len(nouns))

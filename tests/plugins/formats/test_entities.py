@@ -26,6 +26,11 @@ def test_the_most_mentioned_come_first_and_bare_pronouns_last():
     assert rows(document, other_names=1)[1][4] == "Ann"
 
 
+def test_a_name_that_is_far_oftener_anothers_is_not_listed():
+    document = marked("[1 Ann Lee], [1 Bo], [1 Lee]. " + "[2 Bo] " * 5 + "[3 Lee] " * 4)
+    assert {row[2]: row[4] for row in rows(document)[1:]} == {"Bo": "", "Lee": "", "Ann Lee": "Lee"}
+
+
 def test_an_entity_with_no_name_is_known_by_its_descriptions():
     assert rows(marked("[1 A dog] ran, and [1 the animal] barked."))[1][2:5] == [
         "A dog",
