@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from corefkit.arrays import Bools
+from corefkit.arrays import Bools, Ints, joint_key, previous_equal
 from corefkit.mentions import Form, Gender, Mentions, Number
 
 _NO_ONE_PERSON = 3
@@ -23,25 +23,18 @@ class GrowingChains:
         other = _is_no_one_person(mentions) & (individual < 0)
         kind = np.select([gendered, other], [mentions.gender, _NO_ONE_PERSON]) * consistent
         self._roots = list(range(len(mentions)))
-        self._document: list[int] = mentions.document.tolist()
         self._individual: list[int] = individual.tolist()
         self._kind: list[int] = kind.tolist()
         self._apart = _never_one(mentions) if consistent else {}
-        self._latest: dict[tuple[int, int], int] = {}
+        previous = previous_equal(joint_key(mentions.document, individual))
+        self.namesake: Ints = np.where(individual >= 0, previous, -1)
+        """The previous mention of each one's individual, or -1. These start out joined."""
+        for row in np.flatnonzero(self.namesake >= 0).tolist():
+            self.join(row, int(self.namesake[row]))
 
     def root(self, mention: int) -> int:
         """The first mention of its chain."""
         return root_of(self._roots, mention)
-
-    def meet(self, mention: int) -> int:
-        """Join a new mention to the previous one of its individual, and return that one or -1."""
-        if self._individual[mention] < 0:
-            return -1
-        key = (self._document[mention], self._individual[mention])
-        previous, self._latest[key] = self._latest.get(key, -1), mention
-        if previous >= 0:
-            self.join(mention, previous)
-        return previous
 
     def fit(self, anaphor: int, candidate: int) -> bool:
         """Whether the two chains may become one."""

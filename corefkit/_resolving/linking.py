@@ -40,12 +40,12 @@ def link(
     contenders = _contenders(len(mentions), verdicts)
     chains = GrowingChains(mentions, consistent)
     antecedent, support = np.full(len(mentions), -1), np.zeros((len(mentions), 3))
-    namesake = np.array([chains.meet(row) for row in range(len(mentions))], dtype=np.int64)
     surest = np.array([ranked[0][2] if ranked else 0.0 for ranked in contenders])
     for anaphor in np.argsort(-surest, kind="stable").tolist():
-        contenders[anaphor] = _fitting(contenders[anaphor], partial(chains.fit, anaphor))
+        if consistent:
+            contenders[anaphor] = _fitting(contenders[anaphor], partial(chains.fit, anaphor))
         acceptable = (candidate for candidate, allowed, _ in contenders[anaphor] if allowed)
-        if (chosen := next(acceptable, int(namesake[anaphor]))) >= 0:
+        if (chosen := next(acceptable, int(chains.namesake[anaphor]))) >= 0:
             chains.join(anaphor, chosen)
             antecedent[anaphor] = chosen
     for anaphor in np.flatnonzero(antecedent >= 0).tolist():
@@ -57,7 +57,7 @@ def link(
             else:
                 rival = max(rival, backing)
         support[anaphor] = own, mine, rival
-    return Links(antecedent, namesake, support)
+    return Links(antecedent, chains.namesake, support)
 
 
 def components(*columns: Ints) -> Ints:
