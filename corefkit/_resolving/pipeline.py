@@ -98,12 +98,9 @@ class Pipeline:
     def mentions(self, documents: Sequence[Document], words: Words | None = None) -> Mentions:
         """Annotate if need be, find the mentions or take the given ones, and describe them."""
         words = self.words(documents) if words is None else words
+        detector = None if self.recipe.mentions == "given" else self.detector
         with self._blaming():
-            if self.recipe.mentions == "given":
-                found = stages.given_mentions(words, documents).mentions
-            else:
-                found = stages.detect(self.detector, words)
-            return stages.describe(self.describer, found)
+            return stages.find_mentions(detector, self.describer, words, documents)
 
     def candidates(self, mentions: Mentions) -> Iterator[Candidates]:
         """Select, in blocks."""

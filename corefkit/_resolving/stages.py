@@ -52,6 +52,15 @@ def given_mentions(words: Words, documents: Sequence[Document]) -> Key:
     return Key.of(words, [answers(document) for document in documents])
 
 
+def find_mentions(
+    detector: Detector | None, describer: Describer, words: Words, documents: Sequence[Document]
+) -> Mentions:
+    """The detector's mentions, or with no detector the documents' own, described."""
+    if detector is None:
+        return describe(describer, given_mentions(words, documents).mentions)
+    return describe(describer, detect(detector, words))
+
+
 def select(selector: Selector, mentions: Mentions, anaphors: Ints, gold: Gold | None) -> Candidates:
     """The selector's candidates for some anaphors."""
     found = selector.select(mentions, anaphors, gold)

@@ -11,13 +11,13 @@ from corefkit._plugins.blame import blaming
 from corefkit._plugins.components import build
 from corefkit._plugins.registry import Registry
 from corefkit._resolving import stages
-from corefkit._resolving.fair_input import answers, fair_input
+from corefkit._resolving.fair_input import fair_input
 from corefkit._training import fitting
 from corefkit._training.excerpts import Texts
 from corefkit.arrays import Ints
 from corefkit.contracts import State
 from corefkit.document import Document
-from corefkit.gold import Gold, Key
+from corefkit.gold import Gold
 from corefkit.mentions import Mentions
 from corefkit.study._planning.splits import Ids
 from corefkit.study._running.attempts import Stopwatch, noted
@@ -72,13 +72,11 @@ class Materials:
         detector = build(self.registry, "detector", recipe.detector)
         if "detector" in pool["states"]:
             detector = detector.load(pool["states"]["detector"])
+        detector = None if recipe.mentions == "given" else detector
         with blaming(self.registry, recipe.asdict()), watch:
-            if recipe.mentions == "given":
-                spans = stages.given_mentions(words, documents).mentions
-            else:
-                spans = stages.detect(detector, words)
-            mentions = stages.describe(build(self.registry, "describer", recipe.describer), spans)
-        gold = Key.of(words, [answers(document) for document in documents]).judge(mentions)
+            describer = build(self.registry, "describer", recipe.describer)
+            mentions = stages.find_mentions(detector, describer, words, documents)
+        gold = stages.given_mentions(words, documents).judge(mentions)
         return {**mentions_state(mentions, gold), "seconds": watch.seconds}
 
     def of(self, ids: Ids) -> list[Document]:
