@@ -1,7 +1,6 @@
 import gc
 import itertools
 import pickle
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -107,20 +106,17 @@ def test_pipe_resolves_an_endless_stream_in_batches(resolver, monkeypatch):
     assert 100 < sizes[0] < 1000
 
 
-def test_ten_times_the_records_take_no_more_memory(resolver, monkeypatch):
-    monkeypatch.setattr("corefkit._resolving.batches._DOCUMENTS_A_BATCH", 50)
-
-    stream = resolver.pipe(f"{STORY} {number:04}" for number in itertools.count())
-
-    def held_after(count):
-        assert sum(1 for _ in itertools.islice(stream, count)) == count
-        gc.collect()
-        return tracemalloc.get_traced_memory()[0]
-
-    tracemalloc.start()
-    early, late = held_after(100), held_after(900)
-    tracemalloc.stop()
-    assert late < 1.2 * early
+def test_pipe_lets_go_of_the_documents_that_it_has_given(resolver, monkeypatch):
+    monkeypatch.setattr("corefkit._resolving.batches._DOCUMENTS_A_BATCH", 10)
+    stream = resolver.pipe(f"{STORY} Record {number}" for number in itertools.count())
+    assert sum(1 for _ in itertools.islice(stream, 100)) == 100
+    gc.collect()
+    held = {
+        int(thing.text.split()[-1])
+        for thing in gc.get_objects()
+        if type(thing) is corefkit.Document and thing.text.startswith(f"{STORY} Record")
+    }
+    assert 90 <= min(held) <= max(held) == 99  # the last batch, and nothing read ahead
 
 
 def test_a_document_that_fails_keeps_its_place_without_its_gold_chains(resolver):
