@@ -108,6 +108,9 @@ class Mentions:
     def __len__(self) -> int:
         return len(self.first)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_derived": {}}  # a plugin may derive what cannot be pickled
+
     def take(self, rows: Array) -> Self:
         """The table of some rows, chosen by a mask or by ascending positions."""
         names = [column.name for column in fields(Mentions) if column.init][1:]

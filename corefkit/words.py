@@ -60,6 +60,9 @@ class Words:
     def __len__(self) -> int:
         return len(self.document)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_derived": {}}  # a plugin may derive what cannot be pickled
+
     def derive(self, function: Callable[["Words"], _T]) -> _T:
         """`function(self)`, computed once however often it is asked for."""
         if function not in self._derived:

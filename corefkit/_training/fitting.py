@@ -72,7 +72,8 @@ def fit(
     with ExitStack() as stack, naming_the_plugin(registry), blaming(registry, recipe.asdict()):
         stream = stack.enter_context(replacing(instances)) if instances else None
         words = annotate(documents, recipe, registry, jobs)
-        prepared = fit_selector(fit_mentions(documents, words, recipe, registry), recipe, registry)
+        prepared = fit_mentions(documents, words, recipe, registry, jobs)
+        prepared = fit_selector(prepared, recipe, registry, jobs)
         model = fit_learner(prepared, recipe, registry, credits, stream)
     return with_dev(model, dev, registry) if dev else model
 
@@ -103,7 +104,7 @@ def annotate(
 
 
 def fit_mentions(
-    documents: Sequence[Document], words: Words, recipe: Recipe, registry: Registry
+    documents: Sequence[Document], words: Words, recipe: Recipe, registry: Registry, jobs: int = 1
 ) -> Prepared:
     """Fit the detector, and describe the mentions that later stages learn from."""
     describer = build(registry, "describer", recipe.describer)
@@ -116,27 +117,21 @@ def fit_mentions(
     key, states = Key.of(words, texts.answers), {}
     detector = build(registry, "detector", recipe.detector)
     if isinstance(detector, LearningDetector):
-        with progress.step("Fitting the detector"):
-            states["detector"] = storable(
-                "detector", detector, detector.fit(words, key, recipe.seed)
-            )
-        found = detect_out_of_fold(detector, states["detector"], texts, recipe)
+        states["detector"], found = detect_out_of_fold(detector, texts, recipe, registry, jobs)
     else:
         found = stages.detect(detector, words)
     mentions = stages.describe(describer, found)
     return Prepared(texts, mentions, key.judge(mentions), states)
 
 
-def fit_selector(prepared: Prepared, recipe: Recipe, registry: Registry) -> Prepared:
+def fit_selector(prepared: Prepared, recipe: Recipe, registry: Registry, jobs: int = 1) -> Prepared:
     """Fit the selector, and select the judged pairs."""
     mentions, gold, states = prepared.mentions, prepared.gold, dict(prepared.states)
     selector = build(registry, "selector", recipe.selector)
     if isinstance(selector, Learning):
-        with progress.step("Fitting the selector"):
-            learned = selector.fit(mentions, gold, recipe.seed)
-            states["selector"] = storable("selector", selector, learned)
-        source = prepared.texts.source
-        found = select_out_of_fold(selector, states["selector"], mentions, gold, source, recipe)
+        states["selector"], found = select_out_of_fold(
+            selector, mentions, gold, prepared.texts.source, recipe, registry, jobs
+        )
     else:
         found = stages.select(selector, mentions, np.flatnonzero(gold.as_anaphor), gold)
     return evolve(prepared, states=states, candidates=gold.judged(found))

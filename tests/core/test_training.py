@@ -1,5 +1,6 @@
 import csv
 import re
+import threading
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import corefkit
 from corefkit._models.recipe import read_recipe
 from corefkit._plugins.registry import load_registry
 from corefkit._training.fitting import annotate, fit_mentions
-from corefkit.errors import InputError, ModelError, UsageError
+from corefkit.errors import InputError, ModelError, PluginError, UsageError
 from corefkit.mentions import Mentions
 
 FAIR = re.compile(r"# (newdoc|sent_id|speaker|addressee|text|newpar)\b")
@@ -59,13 +60,13 @@ def test_given_mentions_tell_the_model_nothing_of_their_chains(examples):
         )
 
 
-def test_one_seed_gives_one_model_file(tiny, examples, tmp_path):
-    def trained(seed):
+def test_one_seed_gives_one_model_file_with_any_workers(tiny, examples, tmp_path):
+    def trained(seed, jobs=1):
         recipe = examples / "recipes" / "universal.toml"
-        corefkit.train(tiny, recipe, settings={"seed": seed}).save(tmp_path / "m")
+        corefkit.train(tiny, recipe, settings={"seed": seed}, jobs=jobs).save(tmp_path / "m")
         return (tmp_path / "m").read_bytes()
 
-    assert trained(1) == trained(1) != trained(2)
+    assert trained(1) == trained(1, jobs=2) != trained(2)
 
 
 @frozen
@@ -86,20 +87,49 @@ class Remembering:
         return Mentions.at(words, first, first + 1, score=score)
 
 
-def test_later_stages_see_predictions_of_a_detector_that_never_saw_the_document(tiny, examples):
+@frozen
+class Failing(Remembering):
+    def fit(self, words, key, seed):
+        return 1 / 0
+
+
+@pytest.fixture
+def detected(examples):
+    """Some documents as prepared with a detector of this module."""
+
     class Plugin:
         @corefkit.hookimpl
         def corefkit_detectors(self):
-            return {"remembering": Remembering}
+            return {"remembering": Remembering, "failing": Failing}
 
-    registry = load_registry([Plugin()])
-    recipe = read_recipe(examples / "recipes" / "universal.toml", registry)
-    recipe = recipe.changed({"detector": "remembering"}, registry)
-    words = annotate(tiny, recipe, registry)
-    prepared = fit_mentions(tiny, words, recipe, registry)
-    assert prepared.mentions.first.tolist() == words.document_offsets[:-1].tolist()
+    def prepare(documents, detector, jobs=1):
+        registry = load_registry([Plugin()])
+        recipe = read_recipe(examples / "recipes" / "universal.toml", registry)
+        recipe = recipe.changed({"detector": detector}, registry)
+        words = annotate(documents, recipe, registry)
+        words.derive(lambda _: threading.Lock())  # which cannot go to a worker
+        return fit_mentions(documents, words, recipe, registry, jobs)
+
+    return prepare
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_later_stages_see_predictions_of_a_detector_that_never_saw_the_document(
+    tiny, detected, jobs
+):
+    prepared = detected(tiny, "remembering", jobs)
+    assert prepared.mentions.first.tolist() == prepared.texts.words.document_offsets[:-1].tolist()
     assert prepared.mentions.score.tolist() == [0] * len(tiny)
     assert len(prepared.states["detector"]["seen"]) == len(tiny)
+
+
+def test_a_lone_document_gets_the_predictions_of_the_detector_that_saw_it(tiny, detected):
+    assert detected(tiny[:1], "remembering").mentions.score.tolist() == [1]
+
+
+def test_a_detector_that_fails_in_a_worker_is_named(tiny, detected):
+    with pytest.raises(PluginError, match=r"ZeroDivisionError.*the detector failing"):
+        detected(tiny, "failing", jobs=2)
 
 
 def test_the_instances_file_has_a_row_for_each_instance(tiny, examples, tmp_path):
