@@ -35,6 +35,8 @@ def find_model(
 
 
 def _path(model: str | os.PathLike[str], registry: Registry) -> Path:
+    if not isinstance(model, str | os.PathLike):
+        raise UsageError(f"a model is a name, a path or a Resolver, not {type(model).__name__}")
     path = Path(model)
     if not isinstance(model, str) or os.path.isfile(model):  # noqa: PTH113, a name may be too long
         return path

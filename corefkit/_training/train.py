@@ -78,6 +78,11 @@ def _recipe(
     """The recipe to start from, and whether it is a model's."""
     if isinstance(given, Resolver):
         return recipe_of(given._model, registry), True
+    if not isinstance(given, str | os.PathLike | None):
+        raise UsageError(
+            f"a recipe is a path, a model's name or a Resolver, not {type(given).__name__}; "
+            "give changes to a recipe as settings={...}"
+        )
     name = strategy.get("name") if isinstance(strategy, Mapping) else strategy
     if given is None and name in registry.names("model"):
         given = name

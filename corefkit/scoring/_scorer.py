@@ -65,7 +65,9 @@ def _warn_of_traps(keys: Sequence[Document], responses: Sequence[Document], rule
     """Name what would lower the scores through no fault of the system."""
     for side, documents in (("key", keys), ("response", responses)):
         if not any(document.chains or document.judgements for document in documents):
-            warn(f"the {side} has no chains, so every score is 0", place_of(documents[0])[0])
+            is_own = side == "key" or place_of(documents[0]) != place_of(keys[0])
+            path = place_of(documents[0])[0] if is_own else None  # a model's response has the key's
+            warn(f"the {side} has no chains, so every score is 0", path)
     if empty := sum(bool(mention.empty_nodes) for mention in _mentions(keys)):
         warn(
             f"the key has mentions with empty nodes ({empty}); they are matched by position, "

@@ -20,7 +20,7 @@ def write(path, chains, words):
 
 def measure(*args):
     """CPU seconds, and peak resident megabytes."""
-    command = [sys.executable, "-c", "from corefkit.cli.app import main; main()", "score", *args]
+    command = [sys.executable, "-m", "corefkit", "score", *args]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0

@@ -26,7 +26,7 @@ from corefkit.arrays import blocks
 from corefkit.words import Words
 
 ROOT = Path(__file__).parents[2]
-COMMAND = (sys.executable, "-c", "from corefkit.cli.app import main; main()")
+COMMAND = (sys.executable, "-m", "corefkit")
 MEASURE = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)

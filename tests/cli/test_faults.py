@@ -268,7 +268,7 @@ def test_a_mirrored_folder_is_refused_before_any_of_it_is_written(cli):
 
 
 def program(*args, **streams):
-    command = [sys.executable, "-c", "from corefkit.cli.app import main; main()", *args]
+    command = [sys.executable, "-m", "corefkit", *args]
     return subprocess.run(command, text=True, timeout=60, **{"stderr": subprocess.PIPE, **streams})
 
 

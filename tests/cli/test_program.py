@@ -12,7 +12,7 @@ import typer
 
 from corefkit.cli.app import program
 
-PROGRAM = [sys.executable, "-c", "from corefkit.cli.app import main; main()"]
+PROGRAM = [sys.executable, "-m", "corefkit"]
 RECORD = '{"text": "Maria waved. Tom thanked her."}\n'
 
 

@@ -142,6 +142,11 @@ def test_the_instances_file_has_a_row_for_each_instance(tiny, examples, tmp_path
     assert list(rows[0])[-len(model.manifest["features"]) :] == model.manifest["features"]
 
 
+def test_a_mapping_in_place_of_a_recipe_is_pointed_to_settings(tiny):
+    with pytest.raises(UsageError, match=r"not dict; .* settings="):
+        corefkit.train(tiny, {"learner": "c5"})
+
+
 def test_data_without_chains_is_refused(tiny):
     with pytest.raises(ModelError, match="has no chains"):
         corefkit.train([evolve(document, chains=()) for document in tiny])

@@ -1,6 +1,7 @@
 import pytest
 from attrs import evolve
 
+import corefkit
 from corefkit.document import Chain, Mention, Origin
 from corefkit.errors import CorefkitWarning, InputError
 from corefkit.scoring import score
@@ -87,3 +88,9 @@ def test_a_key_without_documents_or_chains_is_reported():
         score([], [ONE])
     with pytest.warns(CorefkitWarning, match="the key has no chains"):
         score(marked("a b"), ONE)
+
+
+def test_the_keys_file_is_not_blamed_for_a_response_without_chains(examples):
+    key = list(corefkit.read(examples / "tiny" / "dev.conllu"))
+    with pytest.warns(CorefkitWarning, match="^the response has no chains"):
+        score(key, [evolve(document, chains=()) for document in key])

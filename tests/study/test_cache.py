@@ -51,7 +51,7 @@ def test_a_new_setting_of_the_rules_reuses_the_stored_model(lab):
 def test_a_killed_study_goes_on_and_ends_as_an_unbroken_one(lab):
     unbroken = lab.write(GRID).scores(out="unbroken")
     lab.log.write_text("")
-    command = [sys.executable, "-c", "from corefkit.cli.app import main; main()", *lab.arguments()]
+    command = [sys.executable, "-m", "corefkit", *lab.arguments()]
     killed = subprocess.run(command, env={**os.environ, "STUDY_KILL": "3"}, check=False)
     assert killed.returncode == -signal.SIGKILL
     assert not (lab.folder / "out" / "results.json").exists()

@@ -162,6 +162,11 @@ def test_a_component_registered_from_python_reaches_the_workers(toy, examples):
     assert [texts(d) for d in resolver.pipe([STORY], jobs=2)] == [[["Maria", "Tom", "her"]]]
 
 
+def test_what_cannot_name_a_model_is_explained():
+    with pytest.raises(UsageError, match="a name, a path or a Resolver, not int"):
+        corefkit.load(3)
+
+
 def test_a_model_is_found_by_priority_by_strategy_or_by_name(toy, tmp_path):
     registry = ready(toy.registry, closest_first=(toy.model, 1), best=(tmp_path / "best", 2))
     for asked in ({"strategy": "closest-first"}, {"model": "closest-first"}):
