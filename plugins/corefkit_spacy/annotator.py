@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 from corefkit.document import Document
 from corefkit.options import option
 from corefkit_spacy.held_out import held_out_syntax
+from corefkit_spacy.quoting import with_marks, without_marks
 from corefkit_spacy.tokenizer import tokenize
 from corefkit_spacy.vectors import DATA
 
@@ -51,7 +52,8 @@ class SpacyAnnotator:
                     evolve(d, tokens=d.tokens or tokenize(nlp, d.text, _breaks(d)))
                     for d in documents
                 ]
-                return parse(nlp, tokenised)
+                parsed = parse(nlp, [without_marks(document) for document in tokenised])
+        return [with_marks(one, d.tokens) for one, d in zip(parsed, tokenised, strict=True)]
 
 
 def _fingerprint() -> str:

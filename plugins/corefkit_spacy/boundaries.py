@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 _LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]*(?:\r\n|[\r\n\f\v\x85\u2028\u2029]|\Z)")
-_ITEM = re.compile(r"(?:[-*•‣–#>]+|\d{1,3}[.)])\s")
+_ITEM = re.compile(r"(?:[-*•‣–#]+|\d{1,3}[.)])\s")
 _TURN = re.compile(r"(?:[A-Z][\w.'’-]{0,30} ?){1,3}:\s")
 
 _WIDEST_WRAP = 130
@@ -14,14 +14,19 @@ _NARROWEST_WRAP = 36
 
 
 def layout_breaks(text: str) -> Iterator[int]:
-    """The starts of paragraphs, and of lines that do not merely continue a wrapped one."""
-    paragraph: list[tuple[int, str]] = []
-    for match in _LINE.finditer(text):
-        if line := match.group().strip():
-            paragraph.append((match.start(), line))
-        elif paragraph:
-            yield from _breaks_within(paragraph)
-            paragraph = []
+    """The starts of paragraphs, and of lines that do not merely continue a wrapped one.
+
+    In a quoted message, the lines of a paragraph have the same number of `>` before them.
+    """
+    lines = ((match.start(), *_unquoted(match.group())) for match in _LINE.finditer(text))
+    for (_, is_filled), alike in groupby(lines, lambda line: (line[1], bool(line[2]))):
+        if is_filled:
+            yield from _breaks_within([(start, line) for start, _, line in alike])
+
+
+def _unquoted(line: str) -> tuple[int, str]:
+    rest = line.lstrip("> \t")
+    return line.count(">", 0, len(line) - len(rest)), rest.strip()
 
 
 def _breaks_within(lines: list[tuple[int, str]]) -> Iterator[int]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from corefkit.document import Span, Tokens
@@ -14,6 +15,8 @@ PLAIN = str.maketrans("“”„«»‘’ʼ", '"""""\'\'\'')
 """Quotation marks as the tokenizer and the parser know them. No length changes."""
 
 _STRETCH = re.compile(r"-{2,}|—+|(?:[^\s\u200b\ufeff—-]|-(?!-))++")
+_FOOTNOTE = re.compile(r"(?<=.)\[|(?<=[A-Za-z]{3}|..[.,;])[¹²³⁰⁴-⁹]")
+"""Where a mark begins that spaCy would leave on its word: `Curie[1]`, `Curie¹`, but not `km²`."""
 _LONGEST_WORD = 200
 """A longer stretch stays whole, as spaCy's affix rules take quadratic time on it."""
 
@@ -42,6 +45,11 @@ def storable(word: str) -> str:
 def _splitter(nlp: "Language") -> Callable[[str], tuple[Span, ...]]:
     @lru_cache(maxsize=30_000)
     def split(stretch: str) -> tuple[Span, ...]:
-        return tuple((t.idx, t.idx + len(t)) for t in nlp.tokenizer(storable(stretch)))
+        cuts = [0, *(mark.start() for mark in _FOOTNOTE.finditer(stretch)), len(stretch)]
+        return tuple(
+            (low + token.idx, low + token.idx + len(token))
+            for low, high in pairwise(cuts)
+            for token in nlp.tokenizer(storable(stretch[low:high]))
+        )
 
     return split

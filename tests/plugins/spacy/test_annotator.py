@@ -10,6 +10,7 @@ from corefkit.document import Document, Tokens, Turn
 from corefkit.errors import UsageError
 from corefkit.words import Words
 from corefkit_spacy.annotator import SpacyAnnotator
+from corefkit_spacy.boundaries import layout_breaks
 from corefkit_spacy.held_out import held_out_syntax
 
 
@@ -50,6 +51,26 @@ def test_paragraphs_turns_items_and_headings_end_sentences(before, after):
     assert len(before) in [tokens.starts[token] for token in tokens.sentences]
 
 
+def test_the_mark_of_a_footnote_is_no_part_of_its_word():
+    found = " ".join(sentences("Curie[1] left.[2][3] Bohr² had 3 km² there.⁴"))
+    assert found == "Curie [ 1 ] left . [ 2 ] [ 3 ] Bohr ² had 3 km² there . ⁴"
+
+
+def test_a_quoted_message_is_wrapped_like_any_other():
+    text = "Ann wrote:\n> We met the\n> new cook.\n>\n> He said\n>> that it\n>> rained\n"
+    lines = [text[start:].partition("\n")[0] for start in layout_breaks(text)]
+    assert lines == ["Ann wrote:", "> We met the", "> He said", ">> that it"]
+
+
+def test_the_marks_of_a_quoted_message_do_not_change_the_parse():
+    plain = annotated(Document("The new marketing manager called. She wants a > b."))
+    quoted = annotated(Document("> The new marketing\r\n> manager called. She\r\n> wants a > b."))
+    labels = [label for n, label in enumerate(quoted.syntax.deprels) if n not in (0, 4, 9)]
+    assert tuple(labels) == plain.syntax.deprels
+    assert quoted.syntax.heads[:7] == (6, 5, 5, 5, 6, 6, -1)
+    assert quoted.tokens.sentences == (0, 8)
+
+
 def test_given_turns_and_breaks_end_sentences():
     assert sentences("I saw the dog", breaks=(10,)) == ["I saw the", "dog"]
     assert sentences("I saw the dog", turns=(Turn(10, 13, "Bo"),)) == ["I saw the", "dog"]
@@ -63,7 +84,7 @@ def test_given_tokens_and_sentences_are_kept_with_one_root_each():
 
 
 @settings(max_examples=25)
-@given(st.text(st.characters() | st.sampled_from(" \n.—-'\ud800"), max_size=60))
+@given(st.text(st.characters() | st.sampled_from(" \n.—-'>[\ud800"), max_size=60))
 def test_any_text_gets_tokens_that_cover_it_and_trees_within_sentences(text):
     words = Words([annotated(Document(text))])
     visible = "".join(text.replace("\u200b", "").replace("\ufeff", "").split())
