@@ -56,15 +56,21 @@ class _Namer:
         clitic &= last > mentions.first
         self._start = mentions.start.tolist()
         self._end = np.where(clitic, words.end[last - 1], mentions.end).tolist()
+        self._full_end = mentions.end.tolist()
+        self._is_subject = words.relation.isin("nsubj")[mentions.head].tolist()
         self._length = (mentions.stop - mentions.first - clitic).tolist()
         self._form = mentions.form.tolist()
         self._type = mentions.type.tolist()
 
     def name(self, rows: Sequence[int], text: str) -> str:
-        def spelling(row: int) -> str:
-            return " ".join(text[self._start[row] : self._end[row]].split())
-
         names = [row for row in rows if self._form[row] == Form.NAME]
+        # "Macy's" is never without its clitic, and is not always a possessor.
+        always = all(self._end[row] < self._full_end[row] for row in names)
+        end = self._full_end if always and any(self._is_subject[r] for r in names) else self._end
+
+        def spelling(row: int) -> str:
+            return " ".join(text[self._start[row] : end[row]].split())
+
         short = Counter(spelling(row) for row in names if self._length[row] <= _LONGEST_NAME)
         if short:
             floor = min(_USUAL_SHARE * short.total(), max(short.values()))

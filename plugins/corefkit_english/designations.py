@@ -15,7 +15,7 @@ _QUOTES = frozenset(['"', "“", "”", "'", "‘", "``", "''"])
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 _INTRODUCING = frozenset(["a", "an", "some", "another", "one"])
 _QUANTIFYING = frozenset(
-    str.split("any each either every few many most much neither no what whatever which whose")
+    str.split("any each either every few many most much neither no such what whatever which whose")
 )
 """What "every student" binds is no one thing, so "his" cannot be spelt out."""
 _OF_NATIONS = tuple(str.split("ian can ean ese ish li ni qi french dutch greek man"))
@@ -36,10 +36,10 @@ class Designation:
 
 
 def designation(
-    text: ParsedText, first: int, stop: int, head: int, is_person: bool
+    text: ParsedText, first: int, stop: int, head: int, is_person: bool, keeps_clitic: bool = False
 ) -> Designation | None:
     """A mention without its clauses, appositions and `'s`; None if it could not stand alone."""
-    stop -= stop - 1 > head and text.lower[stop - 1] in ("'s", "'")
+    stop -= stop - 1 > head and text.lower[stop - 1] in ("'s", "'") and not keeps_clitic
     while first < stop and _is_pictograph(text.form[stop - 1]):  # a parser may take one for a name
         stop -= 1
     while first < stop and _is_pictograph(text.form[first]):
@@ -70,6 +70,8 @@ def designation(
     is_plural = bool(conjuncts) or text.xpos[head] in ("NNS", "NNPS")
     if text.lower[first] in _QUANTIFYING and not text.proper[first]:
         return None
+    if _is_garbled(text, first, stop) or any(_is_alternative(text, one) for one in conjuncts):
+        return None
     if is_name and not conjuncts:
         first = _name_start(text, first, head)
     if conjuncts or text.proper[first]:
@@ -89,14 +91,29 @@ def within_a_sentence(text: ParsedText, token: int) -> str:
     return form if national and text.upos[token] == "ADJ" else form.lower()
 
 
-def is_quotation_mark(text: ParsedText, token: int) -> bool:
-    """These are left out of a replacement, which might hold only one of a pair."""
-    return text.lower[token] in _QUOTES and text.upos[token] == "PUNCT"
+def is_left_out(text: ParsedText, token: int) -> bool:
+    """Quotation marks, of which a replacement might hold only one, and the `>` of a quoted line."""
+    is_quoting = not text.form[token].strip(">")
+    return is_quoting or (text.lower[token] in _QUOTES and text.upos[token] == "PUNCT")
+
+
+def _is_garbled(text: ParsedText, first: int, stop: int) -> bool:
+    """With half of a pair of brackets, or a heading that runs into the same name below it."""
+    words, spelt = text.lower[first:stop], "".join(text.form[first:stop])
+    is_odd = any(spelt.count(left) != spelt.count(right) for left, right in ("()", "[]"))
+    return is_odd or any(
+        "\n" in text.gap(token) and text.proper[token] and text.lower[token] in words[:position]
+        for position, token in enumerate(range(first, stop))
+    )
+
+
+def _is_alternative(text: ParsedText, conjunct: int) -> bool:
+    return any(text.lower[word] == "nor" for word in text.children(conjunct, "cc"))
 
 
 def _is_pictograph(form: str) -> bool:
-    """Emoji, and the joiners and modifiers between them."""
-    return all(unicodedata.category(character) in ("So", "Sk", "Cf", "Mn") for character in form)
+    """Emoji, the joiners and modifiers between them, and raised numbers."""
+    return all(unicodedata.category(sign) in ("So", "Sk", "Cf", "Mn", "No") for sign in form)
 
 
 def _short_end(

@@ -6,6 +6,13 @@ POSSESSIVES = frozenset(str.split("his hers its their theirs my mine our ours yo
 _NOT_POSSESSED = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 _STOPS = ("", ".", ",", ";", ":", "!", "?", ")")
 _FULL_FORMS = {"'re": "are", "'m": "am", "'ve": "have", "'ll": "will"}
+_OWN_PARTICIPLES = frozenset(
+    str.split(
+        "become bet broadcast burst cast come cost cut hit hurt let overcome put quit read run set "
+        "shed shut split spread upset"
+    )
+)
+"""After one of these, nothing shows whether "'d" is "had" or "would"."""
 _THIRD_SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has"}
 
 
@@ -23,6 +30,8 @@ def is_possessive(text: ParsedText, token: int) -> bool:
 
 def possessive(phrase: str, is_plural: bool, apostrophe: str) -> str:
     """ "Maria's", "James's", "the students'"."""
+    if phrase.endswith(("'s", "’s")):  # "Macy's"
+        return phrase
     return phrase + apostrophe + ("" if is_plural and phrase.endswith("s") else "s")
 
 
@@ -47,7 +56,7 @@ def uncontracted(text: ParsedText, token: int, phrase: str, is_plural: bool) -> 
     main = text.parent[verb] if text.relation[verb] in ("aux", "cop") else verb
     rest = [later for later in range(verb + 1, main + 1) if text.upos[later] in ("AUX", "VERB")]
     perfect = bool(rest) and text.xpos[rest[0]] in ("VBN", "VBD")
-    if clitic == "'d":
+    if clitic == "'d" and not (rest and text.lower[rest[0]] in _OWN_PARTICIPLES):
         return "had" if perfect or text.beside(verb, 1) == "better" else "would"
     if clitic == "'s" and phrase.endswith("s"):
         return "has" if perfect and text.deprel[verb] != "aux:pass" else "is"

@@ -21,6 +21,7 @@ class ParsedText:
         self.end: list[int] = words.end.tolist()
         self.proper: list[bool] = words.derive(proper_nouns).tolist()
         self.leftmost: list[int] = words.subtree[0].tolist()
+        self._documents, self._document = words.documents, words.document.tolist()
         self._stop: list[int] = words.subtree[1].tolist()
         self._sentence: list[int] = words.sentence.tolist()
 
@@ -35,6 +36,13 @@ class ParsedText:
         other = token + step
         inside = 0 <= other < len(self.form) and self._sentence[other] == self._sentence[token]
         return self.lower[other] if inside else ""
+
+    def gap(self, token: int) -> str:
+        """The white space before a token. A document begins and ends with a line break."""
+        if not 0 < token < len(self.form) or self._document[token - 1] != self._document[token]:
+            return "\n"
+        text: str = self._documents[self._document[token]].text
+        return text[self.end[token - 1] : self.start[token]].replace("\r", "\n")
 
     def opens(self, token: int) -> bool:
         """Whether the token stands where any word has a capital."""

@@ -21,10 +21,14 @@ class Referents:
         self._identity = mentions.identity.codes.tolist()
         self._form = mentions.form.tolist()
         columns = (mentions.first, mentions.stop, mentions.head, mentions.type.isin("person"))
+        with_clitic = _names_with_a_clitic(text, mentions)
         self.own: dict[int, Designation] = {}
         """The short form of each mention that has one."""
-        for row, span in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
-            if self._form[row] != Form.PRONOUN and (short := designation(text, *span)):
+        table = zip(*(column.tolist() for column in columns), strict=True)
+        for row, (first, stop, head, is_person) in enumerate(table):
+            keeps_clitic = stop - first > 1 and text.lower[stop - 2] in with_clitic
+            is_noun = self._form[row] != Form.PRONOUN
+            if is_noun and (short := designation(text, first, stop, head, is_person, keeps_clitic)):
                 self.own[row] = short
         self.best: dict[int, int] = {}
         """The mention whose short form should stand for each."""
@@ -71,6 +75,29 @@ class Referents:
             if not short.is_name:
                 return 1, self._form[alike[0]] == Form.DEMONSTRATIVE, alike[0]
             fullness = sum(self._text.proper[short.first : short.stop])
-            return 0, len(alike) < _USUAL_SHARE * names, -fullness, -len(alike), alike[0]
+            is_heading = all(self._is_a_line(self.own[row]) for row in alike)
+            return (
+                0,
+                is_heading,
+                len(alike) < _USUAL_SHARE * names,
+                -fullness,
+                -len(alike),
+                alike[0],
+            )
 
         return sorted(wordings.values(), key=rank)
+
+    def _is_a_line(self, short: Designation) -> bool:
+        """A heading has capitals on all its words, so "Tom Baker Resigns" may pass for a name."""
+        return all("\n" in self._text.gap(token) for token in (short.first, short.stop))
+
+
+def _names_with_a_clitic(text: ParsedText, mentions: Mentions) -> set[str]:
+    """Words like the "Macy" of "Macy's": never without their `'s`, and not always possessors."""
+    whole, bare = set(), set()
+    for head, stop in zip(mentions.head.tolist(), mentions.stop.tolist(), strict=True):
+        if text.lower[stop - 1] != "'s" or text.xpos[stop - 1] != "POS":
+            bare.add(text.lower[stop - 1])
+        elif text.proper[head] and text.relation[head] == "nsubj":
+            whole.add(text.lower[stop - 2])
+    return whole - bare

@@ -8,9 +8,8 @@ from corefkit.contracts import Edit
 from corefkit.document import Document
 from corefkit.mentions import Form, Mentions, Number
 from corefkit.options import option
-from corefkit_english import inflection
-from corefkit_english.designations import Designation, is_quotation_mark, within_a_sentence
-from corefkit_english.exemptions import co_arguments, is_empty, is_idiom, mismatches
+from corefkit_english import exemptions, inflection
+from corefkit_english.designations import Designation, is_left_out, within_a_sentence
 from corefkit_english.parsed_text import ParsedText
 from corefkit_english.pronouns import PRONOUNS
 from corefkit_english.referents import Referents
@@ -58,13 +57,13 @@ class _Rewriting:
             for row, (first, stop) in enumerate(spans)
             if stop == first + 1 and text.lower[first] in _REPLACEABLE
             if mentions.form[row] == Form.PRONOUN
+            if not (exemptions.is_idiom(text, first) or exemptions.is_lookalike(text, first))
         }
-        """The row of each token that is a pronoun."""
+        """The row of each token that is a pronoun, and could be replaced."""
 
     def __iter__(self) -> Iterator[Edit]:
         for token, row in self._pronouns.items():
-            person = PRONOUNS[self._text.lower[token]].person
-            if (person == 3 or self._options.first_and_second) and not is_idiom(self._text, token):
+            if PRONOUNS[self._text.lower[token]].person == 3 or self._options.first_and_second:
                 yield from self._of_pronoun(token, row)
         if self._options.descriptions:
             for row, short in self._referents.own.items():
@@ -78,11 +77,15 @@ class _Rewriting:
         short = self._referents.own[source]
         if short.first <= token < short.stop or self._is_implausible(token, row, source):
             return
+        if exemptions.is_given_its_name(text, token, short):
+            return
         start, end = text.start[token], text.end[token]
         if inflection.is_possessive(text, token):
             phrase = self._possessive(phrase, short)
         elif verb := inflection.uncontracted(text, token, phrase, short.is_plural):
             phrase, end = f"{phrase} {verb}", text.end[token + 1]
+        elif text.beside(token, 1) == ".":  # one full stop serves "Jr." and its sentence
+            phrase = phrase.removesuffix(".")
         verbs = [] if short.is_plural else inflection.plain_verbs(text, token)
         if pronoun.person < 3:
             for word in verbs:
@@ -90,8 +93,8 @@ class _Rewriting:
                 yield Edit(
                     text.start[word], text.end[word], inflection.cased_like(form, text, word)
                 )
-        elif verbs and pronoun.number == Number.PLURAL and self._is_person(source):
-            return  # "the council are" is English, and "Alex are" is not
+        elif verbs and pronoun.number == Number.PLURAL:
+            return  # "they are" would become "Alex are"
         yield Edit(start, end, inflection.cased_like(phrase, text, token))
 
     def _of_description(self, row: int, own: Designation) -> Iterator[Edit]:
@@ -120,10 +123,10 @@ class _Rewriting:
         text, short = self._text, self._referents.own[source]
         phrase = short.article
         for token in range(short.first, short.stop):
-            word = "" if is_quotation_mark(text, token) else text.form[token]
+            word = "" if is_left_out(text, token) else text.form[token]
             if token == short.first:
                 word = within_a_sentence(text, token)
-            elif text.start[token] > text.end[token - 1]:
+            elif (gap := text.gap(token)) and not ("\n" in gap and phrase.endswith("-")):
                 phrase += " "
             if text.lower[token] in _REPLACEABLE and text.upos[token] == "PRON":
                 meant = self._referents.best.get(self._pronouns.get(token, -1))
@@ -141,7 +144,7 @@ class _Rewriting:
 
     def _inner(self, token: int, source: int, place: int, outer: tuple[int, ...]) -> str | None:
         """What replaces a pronoun inside a replacement."""
-        if len(outer) > _DEEPEST or is_idiom(self._text, token):
+        if len(outer) > _DEEPEST:
             return None
         is_relative = PRONOUNS[self._text.lower[token]].person < 3
         if (
@@ -167,7 +170,7 @@ class _Rewriting:
         text, referents = self._text, self._referents
         if row in referents.given:
             return False
-        rows = (self._heads.get(other, -1) for other in co_arguments(text, token))
+        rows = (self._heads.get(other, -1) for other in exemptions.co_arguments(text, token))
         needs_reflexive = any(
             referents.chain.get(other) == referents.chain[row] and not self._is_reflexive(other)
             for other in rows
@@ -175,17 +178,13 @@ class _Rewriting:
         gender, kind = self._mentions.gender[source], self._types[source]
         return (
             needs_reflexive
-            or is_empty(text, token)
-            or mismatches(text.lower[token], gender, kind, referents.own[source])
+            or exemptions.is_empty(text, token)
+            or exemptions.mismatches(text.lower[token], gender, kind, referents.own[source])
         )
 
     def _same_voice(self, one: int, other: int) -> bool:
         speaker = self._mentions.derive(voices_of).speaker
         return bool(speaker[one] == speaker[other])
-
-    def _is_person(self, row: int) -> bool:
-        is_one = self._mentions.number[row] == Number.SINGULAR
-        return bool(is_one and self._types[row] == "person")
 
     def _is_reflexive(self, row: int) -> bool:
         return self._text.lower[int(self._mentions.head[row])].endswith(("self", "selves"))

@@ -61,6 +61,7 @@ def test_capitals_follow_the_new_place(source, expected):
         ("[1 Maria] left. [1 She]'d like a rest.", "Maria would like a rest."),
         ("[1 Maria] left. [1 She]'s at home.", "Maria's at home."),
         ("[1 James] left. [1 He]'s at home.", "James is at home."),
+        ("[1 Tom] stopped. [1 He]'d hit a deer.", "Tom'd hit a deer."),
     ],
 )
 def test_a_contraction_is_spelt_out_where_a_noun_cannot_bear_it(source, expected):
@@ -81,6 +82,8 @@ def test_a_contraction_is_spelt_out_where_a_noun_cannot_bear_it(source, expected
         ("poor Tom", "Tom"),
         ("Tom 🎉", "Tom"),
         ("Tom 👩\u200d👩\u200d👧", "Tom"),
+        ("Tom¹", "Tom"),
+        ("the sous-\nchef", "The sous-chef"),
         ("Mr. Ward", "Mr. Ward"),
         ("Paul\r\nDent", "Paul Dent"),
     ],
@@ -97,12 +100,23 @@ def test_a_name_is_preferred_even_when_it_comes_later():
 @pytest.mark.parametrize(
     "source",
     [
+        "[1 Such a club] is allowed. [1 It] does harm.",
         "[1 Every student] lost [1 his] way.",
         "Prices [1 rose] again. [1 It] worried us.",
         "[1 The queen] came. [1 Her] Majesty smiled.",
         "[1 The buyer] signs, and then [1 he] or [1 she] pays.",
         "[1 The boat] is slow, isn't [1 it]?",
         "[1 Alex] called. [1 They] are late.",
+        "[1 The firm] called. [1 They] have a plan.",
+        "[1 Tom] left. [1 Tom] lives on [1 his] own.",
+        "[1 The boys] came. We greeted [1 them] all.",
+        "[1 Neither Tom nor Bill] came. [1 They] will call.",
+        "[1 Tom] came. We call [1 him] Tom. [1 He] is called Tom. [1 His] name is Tom.",
+        "[1 Maria] wrote docs/[1 her]/notes.md and typed :[1 her]: twice.",
+        "[1 Tom] is a [1 he]-man. S/[1 he] must sign.",
+        "[1 Acme] says [1 IT] is hard.",
+        "[1 Section 3(a]) applies. [1 It] is short.",
+        "[1 Maria Lopez\nMaria] is a chef. [1 She] cooks.",
         "[1 [1 His] friend] came.",
         "[1 Tom] said: “[1 I] am late.”",
         "“[1 [2 My] father] is ill,” said someone. [1 He] was eighty.",
@@ -110,6 +124,26 @@ def test_a_name_is_preferred_even_when_it_comes_later():
 )
 def test_what_cannot_be_spelt_out_stays(source):
     assert rewritten(source) == marked(source).text
+
+
+@pytest.mark.parametrize(
+    ("source", "end"),
+    [
+        ("> We met [1 Paul\n> Dent]. [1 He] left.", ". Paul Dent left."),
+        ("[1 Acme Inc.] grew. We joined [1 it].", "We joined Acme Inc."),
+        ("[1 Tom] left. We sat on [1 his] own chair.", "We sat on Tom's own chair."),
+        ("[1 Tom] left. Ann called [1 him] twice.", "Ann called Tom twice."),
+        ("[1 Tom Baker Resigns]\n\n[1 Tom] resigned. [1 He] left.", ". Tom left."),
+        ("[1 Macy's] is old. [1 It] shut [1 its] shops.", "Macy's shut Macy's shops."),
+        ("> [1 Ann] called. [1 Her]\n> assistant will reply.", "Ann's\n> assistant will reply."),
+    ],
+)
+def test_a_replacement_fits_what_is_around_it(source, end):
+    assert rewritten(source).endswith(end)
+
+
+def test_thanks_stay_thanks():
+    assert ending("[1 Tom] helped. Thank [1 you].", first_and_second=True) == "Thank you."
 
 
 def test_a_first_person_in_a_replacement_is_named_outside_its_quotation():
@@ -162,6 +196,9 @@ def test_a_sure_description_stands_in_for_a_doubtful_name():
         "[1 The machine] broke. [1 It] was the managers who complained.",
         "[1 The flight] was late. [1 He] missed the meeting.",
         "[1 Mr. Ward] wrote a book. [1 It] sold well.",
+        "[1 The council] met. [1 It] turned out that few people came.",
+        "We met [1 Tom], [1 his] brother.",
+        "[1 Tom] is [1 his] brother.",
         "[1 Tom] thanked [1 him].",
         "[1 Tom] wanted to thank [1 him].",
         "[1 Mrs. Ward] came in. [1 He] sat down.",
@@ -180,6 +217,8 @@ def test_a_link_that_grammar_speaks_against_is_not_acted_on(source):
     ("source", "expected"),
     [
         ("[1 Ann] told Tom to help [1 her].", "Ann told Tom to help Ann."),
+        ("[1 Tom] is [1 his] own boss.", "Tom is Tom's own boss."),
+        ("[1 Tom] is in [1 his] room.", "Tom is in Tom's room."),
         ("[1 The committee] met. We thanked [1 them].", "We thanked the committee."),
         ("[1 Tom] fell. [1 He] hurt [1 himself].", "Tom hurt himself."),
     ],
