@@ -43,6 +43,14 @@ class _Table(NamedTuple):
     header: Row
     body: list[Row]
     """The first few rows below the header."""
+    above: list[Row]
+
+    @property
+    def is_quoted(self) -> bool:
+        """Whether what stands above the header, and would be passed over, is more than a title."""
+        lines = [line for row in self.above if (line := "".join(row.cells).strip())]
+        is_prose = len(lines) > 1 or any(re.search(r"[.!?:](\s|$)|\n", line) for line in lines)
+        return is_prose or bool(lines and not (self.body and self.is_even))
 
     @property
     def is_spaced(self) -> bool:
@@ -90,13 +98,15 @@ class CsvReader:
         has_text = records.find_field(self.text_field, names) is not None
         if named:
             return 0.3 if has_text or (len(names) > 1 and table.is_even) else 0
+        if table.is_quoted or len(names) < 2:
+            return 0
         # Prose has a space after its commas, and no line of it is only names.
         if table.is_spaced and has_text and records.find_field("id", names):
             return 0.3
-        if len(names) < 2 or not table.is_even or any(name[:1].isspace() for name in names):
+        if not table.is_even or any(name[:1].isspace() for name in names):
             return 0
         if has_text:
-            return 0.3 if table.body or table.header.line == 1 else 0
+            return 0.3
         bare = table.header.line == 1 and all(map(_NAME.fullmatch, names))
         return 0.3 if bare and table.body and table.delimiter != "\t" and not source.suffix else 0
 
@@ -140,7 +150,8 @@ class CsvReader:
                 faulty = (index for index, row in enumerate(rows) if row.fault)
                 rows = rows[: max(1, next(faulty, len(rows) - 1))]
             for index in range(bool(declared), min(len(rows), _TITLE_ROWS)):
-                tables.append(_Table(delimiter, rows[index], rows[index + 1 :]))
+                above = rows[bool(declared) : index]
+                tables.append(_Table(delimiter, rows[index], rows[index + 1 :], above))
 
         def likelihood(table: _Table) -> tuple[bool, int, bool]:
             names = [name for name in table.header.cells if name.strip()]

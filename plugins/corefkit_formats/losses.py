@@ -27,7 +27,8 @@ class Losses:
                 self.add("the other fields of records are left out")
             yield document
         for what, count in self._counts.items():
-            warn(f"in {self._format}, {what} ({count:,}, the first in {self._first[what]})")
+            first = f"the first in document {self._first[what]!r}"
+            warn(f"in {self._format}, {what} ({count:,}, {first})")
 
     def add(self, what: str) -> None:
         """Count one loss in the current document."""

@@ -160,6 +160,10 @@ def test_a_tsv_name_asks_for_tabs_and_a_late_field_is_reported(cli, tmp_path):
         "{She} left.",
         "<p>She left.</p>",
         "name\tage\nAna\t7\n",
+        "Hi Tom,\nMaria left. She sent this table:\n\nid,text\n1,hello\n2,world\n",
+        "Maria listed the columns.\n\nid, text, date\n",
+        "Columns\n\nid, text, date\n\nTom left early, and he came back\n",
+        "She wants these:\nField\tText\nName\tAna\n",
         "",
     ],
 )

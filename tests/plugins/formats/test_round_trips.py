@@ -112,7 +112,7 @@ def test_what_a_format_cannot_hold_is_reported(registry, words, format, mentions
         )
     )
     document = Document(text, "doc", (chain,), Tokens((0, 3, 6, 9), (2, 5, 8, 11)))
-    with pytest.warns(CorefkitWarning, match=rf"in {format}, .*{report}.*\(1, the first in doc\)"):
+    with pytest.warns(CorefkitWarning, match=rf"in {format}, .*{report}.*\(1, .* document 'doc'\)"):
         assert words(*through(format, [document], registry)) == [kept]
 
 
