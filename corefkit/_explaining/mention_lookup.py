@@ -19,7 +19,8 @@ def find_words(documents: Iterable[Document], wanted: str) -> tuple[Document, Sp
     words, number = (numbered[1], int(numbered[2])) if numbered else (wanted, 1)
     if not words.strip() or number < 1:
         raise UsageError(f"a mention is TEXT, or TEXT:N with N from 1, not {wanted!r}")
-    pattern = r"(?<![^\W_])" + r"\s+".join(map(re.escape, words.split())) + r"(?![^\W_])"
+    spelt = re.sub("['’]", "['’]", r"\s+".join(map(re.escape, words.split())))
+    pattern = rf"(?<![^\W_]){spelt}(?![^\W_])"
     exact: list[tuple[Document, Span]] = []
     loose: list[tuple[Document, Span]] = []
     for document in documents:
@@ -35,7 +36,9 @@ def find_words(documents: Iterable[Document], wanted: str) -> tuple[Document, Sp
     places = exact or loose
     if len(places) < number:
         often = {0: "nowhere", 1: "only once"}.get(len(places), f"only {len(places)} times")
-        raise InputError(f"{words!r} occurs {often} in the text")
+        case = ", in just that case" if exact else ""
+        hint = f"; for the words {wanted!r}, write {wanted + ':1'!r}" if words[-1].isdigit() else ""
+        raise InputError(f"{words!r} occurs {often} in the text{case}{hint * bool(numbered)}")
     return places[number - 1]
 
 

@@ -14,6 +14,9 @@ _MARKS = (  # UTF-32's little-endian mark begins with UTF-16's
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_CHARSET = re.compile(
+    r"""<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I
+)
 _WESTERN = "cp1252"
 _HINT = "save it as UTF-8, or name its encoding with --set reader.encoding=NAME"
 
@@ -23,17 +26,17 @@ def decode(
 ) -> Iterator[str]:
     """The text of a file, without its byte order mark. The first block tells the encoding.
 
-    A file that looks like ASCII is UTF-8 or Windows-1252 by its first other bytes, however late.
-    `guessed` is called if it is taken for Windows-1252.
+    A file that looks like ASCII is UTF-8 or not by its first other bytes, however late. If not, it
+    is what its markup declares, or else Windows-1252, and then `guessed` is called.
     """
-    decoder = None
+    decoder = declared = None
     undecided = False
     line = 1
     for block, final in _with_end(blocks):
         first = decoder is None
         if decoder is None:
             encoding = encoding or _evident(block)
-            undecided = encoding is None
+            undecided, declared = encoding is None, _declared(block)
             decoder = _decoder(encoding or "utf-8")
         try:
             text = decoder.decode(block, final)
@@ -44,9 +47,16 @@ def decode(
                 line += before.decode(encoding or "utf-8", "ignore").count("\n")
                 message = f"not valid {(encoding or 'utf-8').upper()}; {_HINT}"
                 raise InputError(message, name, line) from None
-            text = _western(error.object, name, line)
-            encoding, decoder = _WESTERN, _decoder(_WESTERN)
-            guessed()
+            encoding, decoder = declared or _WESTERN, _decoder(declared or _WESTERN)
+            if declared is None:
+                text = _western(error.object, name, line)
+                guessed()
+            else:
+                try:
+                    text = decoder.decode(error.object, final)
+                except UnicodeError:
+                    message = f"not valid {declared}, which it declares; {_HINT}"
+                    raise InputError(message, name, line) from None
         except UnicodeError as error:
             raise InputError(f"not valid {encoding}: {error}", name, line) from None
         undecided = undecided and text.isascii()
@@ -56,6 +66,23 @@ def decode(
         line += text.count("\n")
         if text:
             yield text
+
+
+def declared_encoding(text: str) -> str | None:
+    """The encoding that a page names near its beginning, where browsers look for it."""
+    found = _CHARSET.search(text, 0, 4096)
+    return found[1] if found else None
+
+
+def _declared(block: bytes) -> str | None:
+    """The encoding of a page or an XML file, if it names one that the guess would get wrong."""
+    named = block.lstrip().startswith(b"<") and declared_encoding(block.decode("latin-1"))
+    try:
+        if not named or b"<?xml".decode(named) != "<?xml":  # which is how it was just read
+            return None
+    except (LookupError, ValueError):
+        return None
+    return None if codecs.lookup(named).name in ("utf-8", "ascii", "iso8859-1", _WESTERN) else named
 
 
 def _with_end(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from corefkit.errors import InputError
+from corefkit.errors import InputError, UsageError
 
 PathName = str | os.PathLike[str]
 Inputs = PathName | Iterable[PathName]
@@ -25,6 +25,8 @@ class InputFile:
 
 def listed(inputs: Inputs) -> list[PathName]:
     """One path or several, as a list."""
+    if hasattr(inputs, "read"):  # its lines would pass for paths
+        raise UsageError("an input is a path, not an open file")
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     return ["-" if os.fspath(path) == "-" else path for path in paths]
 

@@ -3,9 +3,9 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TextIO, cast
 
@@ -38,6 +38,8 @@ def write(
     `json` elsewhere. A file is replaced whole or not at all, and never one that the documents
     come from. A mention or a field that the format cannot hold is named in a warning.
     """
+    if isinstance(documents, str):
+        raise UsageError("write takes documents, such as a resolver gives, not a string")
     write_from((), documents, output, format=format, options=options, registry=registry)
 
 
@@ -50,23 +52,30 @@ def write_from(
     options: Mapping[str, Any] | None = None,
     include: Patterns = None,
     report_layers: bool = False,
+    format_of: Callable[[Document], str] | None = None,
     registry: Registry | None = None,
 ) -> None:
     """As `write`, but an output that is among the `inputs` is refused before any of them is read.
 
     With `report_layers`, a warning names each whole layer that the format has no place for.
+    In a folder, `format_of` chooses each file's format by its first document.
     """
     registry = registry or load_registry()
     documents = [documents] if isinstance(documents, Document) else documents
     format = format or output_format(output, registry)
-    writer = build(registry, "writer", {**(options or {}), "name": format})
+
+    def writer_for(document: Document | None) -> Any:
+        name = format_of(document) if format_of and document else format
+        return build(registry, "writer", {**(options or {}), "name": name})
+
+    writer = writer_for(None)
     if report_layers:
         documents = reporting_losses(documents, format, getattr(writer, "lacks", ()))
     protected, path = Protected(inputs, include, registry), _path_of(output)
     documents = protected.noting(documents)
     if isinstance(writer, FolderWriter):
         endings = getattr(writer, "extensions", ())
-        if path is None or (not _is_folder(path) and path.endswith(endings)):
+        if path is None or (not is_folder(path) and path.endswith(endings)):
             raise UsageError(f"{format} writes several files; name a folder with -o FOLDER/")
         make_folder(Path(path))
         for relative, text in writer.files(documents):
@@ -76,8 +85,8 @@ def write_from(
         protected.check_stream(given := _stream_of(output))
         with to_stream(given, getattr(writer, "styled", False)) as stream:
             writer.write(documents, stream)
-    elif _is_folder(path):
-        _mirror(documents, Path(path), writer, protected)
+    elif is_folder(path):
+        _mirror(documents, Path(path), writer_for, protected)
     else:
         with _file(Path(path), protected) as stream:
             writer.write(documents, stream)
@@ -88,7 +97,7 @@ def output_format(output: PathName | TextIO | None, registry: Registry) -> str:
     if (path := _path_of(output)) is None:
         return "pretty" if getattr(_stream_of(output), "isatty", bool)() else "json"
     filename = Path(path).name.lower().removesuffix(".gz")
-    if _is_folder(path) or not Path(filename).suffix:
+    if is_folder(path) or not Path(filename).suffix:
         return "json"
     endings = survey(registry, "writer", lambda writer: tuple(getattr(writer, "extensions", ())))
     claims = [
@@ -114,7 +123,8 @@ def _stream_of(output: object) -> TextIO:
     return cast(TextIO, stream)
 
 
-def _is_folder(path: str) -> bool:
+def is_folder(path: str) -> bool:
+    """Whether an output, as it was spelt, names a folder."""
     return path.endswith(("/", os.sep)) or os.path.isdir(path)  # noqa: PTH112 ("" is not ".")
 
 
@@ -135,10 +145,14 @@ def _below(folder: Path, relative: Path) -> Path:
 
 
 def _mirror(
-    documents: Iterable[Document], folder: Path, writer: Writer, protected: Protected
+    documents: Iterable[Document],
+    folder: Path,
+    writer_for: Callable[[Document | None], Writer],
+    protected: Protected,
 ) -> None:
     """One file for each input file, at the same path below the folder."""
     make_folder(folder)
+    writer = writer_for(None)
     for file in protected.files:
         relative = file.relative or Path(Path(file.path).name)
         if relative.suffix not in _NO_DOCUMENTS:
@@ -146,14 +160,22 @@ def _mirror(
             check_file(expected)
     taken: set[str] = set()
     for (_, relative), group in groupby(documents, _input_of):
+        opening = next(group)
+        writer = writer_for(opening)
         target = first = _mirrored(relative, writer)
         number = 1
         while str(target).casefold() in taken:
             number += 1
             target = first.with_stem(f"{first.stem}-{number}")
         taken.add(str(target).casefold())
-        with _file(_below(folder, target), protected) as stream:
-            writer.write(group, stream)
+        if not _is_failed_file(opening):
+            with _file(_below(folder, target), protected) as stream:
+                writer.write(chain([opening], group), stream)  # noqa: B031
+
+
+def _is_failed_file(opening: Document) -> bool:
+    """Whether the first document of a file shows that nothing came of the file."""
+    return bool(opening.error and opening.origin and opening.origin.format in (None, "text"))
 
 
 def _mirrored(relative: Path, writer: Writer) -> Path:

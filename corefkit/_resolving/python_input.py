@@ -1,6 +1,6 @@
 """Documents from what a Python caller has: a string or sentences of tokens, speakers and spans."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, groupby
 from operator import index
 from typing import Any
@@ -25,14 +25,17 @@ def document_of(
 
     One that is past a limit has an `error`. A `Document` has met its reader's limits already.
     """
+    if isinstance(speakers, str | Mapping):
+        raise UsageError(f"speakers must be a list, not {type(speakers).__name__}")
+    named = None if speakers is None else list(speakers)
     if isinstance(given, str | Document):
         document = Document(given) if isinstance(given, str) else given
-        if speakers is not None:
-            document = evolve(document, turns=_turns(speakers, len(document.text)))
+        if named is not None:
+            document = evolve(document, turns=_turns(named, len(document.text)))
         spans = [_span(span, len(document.text), "characters") for span in mentions or ()]
     else:
         text, tokens = _joined(given)
-        turns = () if speakers is None else _token_turns(speakers, given, tokens)
+        turns = () if named is None else _token_turns(named, given, tokens)
         document = Document(text, tokens=tokens, turns=turns)
         positions = (_span(span, len(tokens), "tokens") for span in mentions or ())
         spans = [(tokens.starts[start], tokens.ends[end - 1]) for start, end in positions]
@@ -73,7 +76,7 @@ def _joined(sentences: Any) -> tuple[str, Tokens]:
 def _token_turns(
     speakers: Sequence[Any], sentences: Sequence[Sequence[str]], tokens: Tokens
 ) -> tuple[Turn, ...]:
-    if isinstance(speakers, str) or len(speakers) != len(sentences):
+    if len(speakers) != len(sentences):
         raise UsageError(f"speakers needs one entry for each of the {len(sentences)} sentences")
     names: list[Any] = []
     for number, (speaker, sentence) in enumerate(zip(speakers, sentences, strict=True)):

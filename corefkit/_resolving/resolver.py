@@ -11,7 +11,7 @@ from typing import Any
 from attrs import evolve
 
 from corefkit._files.limits import Limits
-from corefkit._files.markup import with_prose
+from corefkit._files.markup import check_kind, with_prose
 from corefkit._models.archive import LIMIT_SETTING
 from corefkit._models.lookup import find_model
 from corefkit._models.model_file import Model
@@ -74,7 +74,12 @@ class Resolver:
             return pipeline.resolve([document])[0]
 
     def pipe(
-        self, inputs: Iterable[Input], *, jobs: int = 1, scheduler: str | None = None
+        self,
+        inputs: Iterable[Input],
+        *,
+        markup: str | None = None,
+        jobs: int = 1,
+        scheduler: str | None = None,
     ) -> Generator[Document, None, None]:
         """The inputs with their chains, lazily and in order.
 
@@ -83,9 +88,10 @@ class Resolver:
         """
         if isinstance(inputs, str | Document):
             raise UsageError("pipe takes many texts; call the resolver itself on one")
+        check_kind(markup)
         batches = map_tasks(
             partial(_resolve_batch, self),
-            batches_of(document_of(one, limits=self._limits) for one in inputs),
+            batches_of(self._streamed(one, markup) for one in inputs),
             jobs=jobs,
             scheduler=scheduler,
             registry=self._registry,
@@ -114,6 +120,15 @@ class Resolver:
     def __repr__(self) -> str:
         recipe = self._pipeline.recipe
         return f"<Resolver: {recipe.strategy['name']} with {recipe.learner['name']}>"
+
+    def _streamed(self, given: Input | float | None, markup: str | None) -> Document:
+        if given is None or isinstance(given, float):  # an empty cell of a table: None or NaN
+            return Document("", error=f"the text is missing ({given})")
+        document = document_of(given, limits=self._limits)
+        try:
+            return document if markup is None else with_prose(document, markup, self._limits)
+        except InputError as error:
+            return _failed(document, error, self._registry)
 
     @cached_property
     def _on_given_mentions(self) -> Pipeline:

@@ -1,12 +1,12 @@
 """Writing rewritten documents: as the text itself, or as one more field of each record."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from attrs import evolve
 
-from corefkit._files.markup.html import declared_encoding
-from corefkit._files.writing import output_format
+from corefkit._files.decoding import declared_encoding
+from corefkit._files.writing import is_folder, output_format
 from corefkit._plugins.components import build
 from corefkit._plugins.registry import Registry
 from corefkit._rewriting.rewritten import Rewritten
@@ -18,10 +18,18 @@ _RECORDS = ("json", "csv", "e2e")
 _TEXT = "text"
 
 
-def rewritten_format(
-    asked: str | None, output: str | None, first: Document | None, registry: Registry
-) -> str:
-    """The format under `--rewrite`. Unless `--to` or `-o` says otherwise, a text stays a text."""
+def rewritten_formats(
+    asked: str | None, output: str | None, first: Document, registry: Registry
+) -> Callable[[Document], str]:
+    """Each document's format. One file has one, which the first of its documents decides."""
+    usual = _format(asked, output, first, registry)
+    if asked is None and output is not None and is_folder(output):
+        return lambda document: _TEXT if _is_text(document) else "json"
+    return lambda _: usual
+
+
+def _format(asked: str | None, output: str | None, first: Document, registry: Registry) -> str:
+    """Unless `--to` or `-o` says otherwise, a text stays a text."""
     if asked is not None:
         registry.find("writer", asked)
         if asked not in (*_RECORDS, _TEXT, "pretty"):
@@ -29,25 +37,31 @@ def rewritten_format(
             raise UsageError(f"{asked} has no place for a rewritten text; use one of {choices}")
         return asked if asked in _RECORDS else _TEXT
     name = Path(output or "").name.lower().removesuffix(".gz")
-    if Path(name).suffix and not Path(output or "").is_dir() and not (output or "").endswith("/"):
+    if Path(name).suffix and not is_folder(output or ""):
         for record in _RECORDS:
             if name.endswith(build(registry, "writer", record).extensions):
                 return record
         return _TEXT
-    if first is None or first.origin is None or first.origin.format in (_TEXT, None):
-        return _TEXT
-    return "json" if output_format(output, registry) == "json" else _TEXT
+    return "json" if not _is_text(first) and output_format(output, registry) == "json" else _TEXT
 
 
-def for_writing(results: Iterable[tuple[Document, Rewritten]], format: str) -> Iterator[Document]:
-    """The documents that a writer of that format should be given."""
+def _is_text(document: Document) -> bool:
+    return document.origin is None or document.origin.format in (_TEXT, None)
+
+
+def for_writing(
+    results: Iterable[tuple[Document, Rewritten]], format_of: Callable[[Document], str]
+) -> Iterator[Document]:
+    """The documents that the writers of their formats should be given."""
     warned = False
     for document, rewritten in results:
         if document.error is not None:
             yield document
-        elif format == _TEXT:
+        elif format_of(document) == _TEXT:
             _warn_if_misdeclared(document, rewritten.text)
-            yield Document(rewritten.text, document.id, origin=document.origin)
+            yield Document(
+                rewritten.text, document.id, fields=document.fields, origin=document.origin
+            )
         else:
             fields = dict(document.fields)
             if fields.get(_FIELD, rewritten.text) != rewritten.text:

@@ -52,9 +52,10 @@ def rewrite(
 ) -> str | Rewritten:
     """The text with each third-person pronoun replaced by its chain's best mention.
 
-    A string is resolved first, by `resolver` or else the default model. So is a document with no
-    chains; any other is rewritten from the chains that it has. With `edits`, the result has the
-    text and the list of edits. `options` are the rewriter's, such as `{"confidence": 0.8}`.
+    A string is resolved first, by `resolver` or else the default model. So is a document that has
+    no chains and was never resolved; any other is rewritten from the chains that it has. With
+    `edits`, the result has the text and the list of edits. `options` are the rewriter's, such as
+    `{"confidence": 0.8}`.
     """
     if not isinstance(text, str | Document):
         raise UsageError(f"rewrite takes a string or a Document, not {type(text).__name__}")
@@ -65,8 +66,13 @@ def rewrite(
         raise InputError(document.error)
     if markup is not None:
         document = with_prose(document, markup, resolver._limits)
+        if markup != (document.prose.markup if document.prose else "none"):
+            raise UsageError(
+                f"the document has its tokens already; pass markup={markup!r} when resolving it"
+            )
+    is_resolved = document.chains or (document.syntax and document.guidelines)
     (result,) = _rewrite_batch(
-        [document if document.chains else resolver(document)], resolver, rewriter
+        [document if is_resolved else resolver(document)], resolver, rewriter
     )
     return result if edits else result.text
 

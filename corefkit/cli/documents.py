@@ -1,5 +1,6 @@
 """The documents that a command's inputs, or its `--text`, stand for."""
 
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from itertools import chain
@@ -12,7 +13,7 @@ from corefkit._files.reading import read
 from corefkit._plugins.registry import Registry
 from corefkit.cli.messages import say
 from corefkit.document import Document
-from corefkit.errors import UsageError
+from corefkit.errors import InputError, UsageError
 
 
 def given_documents(
@@ -32,6 +33,8 @@ def given_documents(
         limits.check_characters(len(text), None)
         return iter([with_prose(Document(text, "text"), reading["markup"] or "none", limits)]), []
     inputs = inputs or ["-"]
+    if len(inputs) == 1 and inputs[0].count(" ") > 1 and not os.path.lexists(inputs[0]):
+        raise InputError("no such file; a text itself goes after --text", inputs[0])
     options = {**reading, "keep_going": keep_going, "registry": registry}
     paths = [one for one in inputs if not is_named(one, registry)]
     if paths != inputs:

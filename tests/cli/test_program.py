@@ -66,6 +66,7 @@ def test_help_and_listing_load_no_heavy_library():
     ("args", "status", "message"),
     [
         (["resolv"], 2, "resolv"),
+        (["resolve", "Maria waved to Tom."], 1, "goes after --text"),
         (["resolve", "--colour"], 2, "corefkit resolve --help"),
         (["resolve", "--singletons", "maybe"], 2, "keep"),
         (["resolve", "--text", "", "--strategy", "roundrobin"], 2, "did you mean 'round-robin'"),

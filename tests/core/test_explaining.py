@@ -136,6 +136,9 @@ def test_words_are_found_whole_and_counted_through_the_documents(toy):
     assert "no candidates" in corefkit.explain(one, "Maria", resolver).outcome
     with pytest.raises(InputError, match="'her' occurs only 3 times"):
         place("her:4")
+    with pytest.raises(InputError, match="write '10:30:1'"):
+        place("10:30")
+    assert corefkit.explain("We met Maria’s dog.", "Maria's", resolver).start == 7
 
 
 def test_offsets_are_those_of_the_marked_up_text(cli, toy):

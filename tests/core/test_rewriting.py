@@ -14,7 +14,7 @@ import corefkit
 from corefkit._plugins.registry import load_registry
 from corefkit.contracts import Edit
 from corefkit.document import Chain, Document, Mention
-from corefkit.errors import PluginError
+from corefkit.errors import PluginError, UsageError
 
 LINES = (Path(__file__).parents[1] / "everyday.jsonl").read_text("utf-8").splitlines()
 CASES = [case for case in map(json.loads, LINES) if "rewritten" in case]
@@ -132,6 +132,47 @@ def test_a_folder_is_mirrored_under_the_same_names(cli, toy, tmp_path):
     ).stderr
     written = {path.name: path.read_text() for path in (tmp_path / "out").iterdir()}
     assert written == {"a.md": EXPLICIT, "b.txt": EXPLICIT}
+
+
+@pytest.mark.parametrize(("text", "table"), [("a.md", "z"), ("z.md", "a")])
+def test_in_a_folder_texts_stay_texts_and_records_stay_records(cli, toy, tmp_path, text, table):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / text).write_text(TEXT)
+    (tmp_path / "in" / f"{table}.csv").write_text(f"text,stars\n{TEXT},5\n")
+    cli("resolve", "--rewrite", tmp_path / "in", "-o", f"{tmp_path}/out/", *toy.flags)
+    assert (tmp_path / "out" / text).read_text() == EXPLICIT
+    record = json.loads((tmp_path / "out" / f"{table}.jsonl").read_text())
+    assert (record["stars"], record["rewritten"]) == ("5", EXPLICIT)
+
+
+def test_fields_that_a_text_cannot_hold_are_warned_of(cli, toy):
+    line = json.dumps({"text": TEXT, "stars": 5})
+    result = cli("resolve", "--rewrite", "--to", "text", *toy.flags, input=line)
+    assert (result.stdout, "fields of records are left out" in result.stderr) == (EXPLICIT, True)
+
+
+@pytest.mark.parametrize(("flags", "name"), [(["--rewrite"], "b.txt"), ([], "b.jsonl")])
+def test_a_file_that_fails_keeps_its_earlier_output(cli, toy, tmp_path, flags, name):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "out").mkdir()
+    (tmp_path / "in" / "a.txt").write_text(TEXT)
+    (tmp_path / "in" / "b.txt").write_bytes(bytes(100))
+    (tmp_path / "out" / name).write_text("earlier")
+    result = cli("resolve", *flags, tmp_path / "in", "-o", tmp_path / "out", *toy.flags)
+    assert (result.exit_code, (tmp_path / "out" / name).read_text()) == (1, "earlier")
+    assert len(list((tmp_path / "out").iterdir())) == 2
+
+
+def test_markup_that_comes_too_late_is_refused():
+    text, resolver = "Maria waved. Run `tell her` now.", corefkit.load()
+    with pytest.raises(UsageError, match="when resolving"):
+        corefkit.rewrite(resolver(text), markup="markdown")
+    assert corefkit.rewrite(resolver(text, markup="markdown"), markup="markdown") == text
+
+
+def test_a_document_in_which_no_chain_was_found_is_not_resolved_again():
+    assert corefkit.rewrite(corefkit.load(min_confidence=1)(TEXT)) == TEXT
+    assert corefkit.rewrite(Document(TEXT)) == EXPLICIT
 
 
 def test_records_gain_a_field_and_lose_none(cli, toy):

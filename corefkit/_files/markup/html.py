@@ -30,9 +30,7 @@ _MAY_STAY_OPEN = frozenset(
 """Void elements, and those whose end tag is optional."""
 _REFERENCE = re.compile(r"&#?\w{1,32};?")
 _OPENING = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html)[\s>]", re.I)
-_CHARSET = re.compile(
-    r"""<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I
-)
+_NOTE_MARK = re.compile(r"[\s\d\[\](),*†‡–-]*")
 _FOR_THE_PARSER = str.maketrans("&\n", "+ ")
 """The parser then decodes nothing and sees one line, so its columns are offsets."""
 
@@ -40,12 +38,6 @@ _FOR_THE_PARSER = str.maketrans("&\n", "+ ")
 def is_page(text: str) -> bool:
     """Whether the text opens as a whole page does."""
     return _OPENING.match(text) is not None
-
-
-def declared_encoding(text: str) -> str | None:
-    """The encoding that a page names near its beginning, where browsers look for it."""
-    found = _CHARSET.search(text, 0, 4096)
-    return found[1] if found else None
 
 
 def escaped(text: str) -> str:
@@ -57,9 +49,6 @@ def read(draft: Draft) -> None:
     """A page or a fragment."""
     elements = Elements(draft)
     elements.feed(draft.source, range(len(draft.source)))
-    if elements.hiding:
-        doubt = f"<{elements.hiding}> is never closed, so the rest is not read"
-        draft.doubts.append((elements.hidden_from, doubt))
     elements.close(len(draft.source))
     draft.collapse()
     if gutenberg.has_header(draft.text):
@@ -75,7 +64,9 @@ class Elements:
         self.draft = draft
         self.hiding: str | None = None
         """The outermost open element whose content is no prose."""
-        self.hidden_from = 0
+        self.is_raised = False
+        """Whether a `sup` is open, in which a number is the mark of a footnote."""
+        self._hidden_from = 0
         self._depth = 0
         self._link: int | None = None
 
@@ -95,10 +86,11 @@ class Elements:
             return
         if tag in _BLOCKS or tag == "br":
             self.draft.gap("\n" if tag == "br" else "\n\n")
+        self.is_raised = tag == "sup" or (self.is_raised and tag not in _BLOCKS)
         if tag == "a" and self._link is None:
             self._link = offset
         if (hidden or tag in _HIDDEN) and (tag not in _MAY_STAY_OPEN or tag in _HIDDEN):
-            self.hiding, self.hidden_from, self._depth = tag, offset, 1
+            self.hiding, self._hidden_from, self._depth = tag, offset, 1
 
     def end(self, tag: str, offset: int) -> None:
         """Leave an element."""
@@ -109,13 +101,17 @@ class Elements:
             self.hiding = None
         if tag in _BLOCKS:
             self.draft.gap()
+        self.is_raised &= tag != "sup" and tag not in _BLOCKS
         if tag == "a" and self._link is not None:
             self.draft.fixed.append((self._link, offset))
             self._link = None
 
     def close(self, offset: int) -> None:
         """Leave whatever is still open."""
-        self.hiding = None
+        if self.hiding:
+            doubt = f"<{self.hiding}> is never closed, so what follows it is not read"
+            self.draft.doubts.append((self._hidden_from, doubt))
+        self.hiding, self.is_raised = None, False
         self.end("a", offset)
 
 
@@ -138,6 +134,8 @@ class _Parser(HTMLParser):
         draft, content, places = self._elements.draft, self._content, self._places
         position = self.getpos()[1]
         end = position + len(data)
+        if self._elements.is_raised and _NOTE_MARK.fullmatch(html.unescape(content[position:end])):
+            return
         for found in _REFERENCE.finditer(content, position, end):
             if (meaning := html.unescape(found[0])) != found[0]:
                 draft.copy(content[position : found.start()], places[position : found.start()])

@@ -21,8 +21,13 @@ _Rule = Callable[["StateInline", bool], bool]
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*(?:\r\n?|\n)[\w\"-]+ ?[:=].*?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])", re.S
+    r"""(---|\+\+\+) [ \t]* (?>\r\n?|\n)
+    (?: [\r\n]* (?: \#[^\r\n]* (?>\r\n?|\n) )* [\w"-]+  # blank lines, comments, and a key
+      | [\w"-]+ (?: [ ][\w"-]+ ){1,2} )                  # or at once a key of a few words
+    [ ]? [:=] .*? [\r\n] (?: \1 | \.\.\. ) [ \t]* (?![^\r\n])""",
+    re.S | re.X,
 )
+_END_TAG = re.compile(r"</([a-z][\w-]*)", re.I)
 _UNBROKEN = re.compile(r"[^\s|](?:[^\n|]*[^\s|])?|\|")
 """What a block's content has exactly as its source does: not indents, nor the `\\` of `\\|`."""
 _EXTENSION_MARKS = re.compile(r"\[\^[^\[\]\s]+\]:?|(?<=\n\n) *\[[ xX]\](?= )|\[![A-Z]+\]")
@@ -48,7 +53,7 @@ def read(draft: Draft) -> None:
     blocks = parser.enable("table").disable("inline").parse(source[body:], definitions)
     draft.limits.check_nesting(max((t.level + t.nesting for t in blocks), default=0), None)
 
-    elements, cursor = Elements(draft), 0
+    elements, cursor, closed = Elements(draft), 0, _last_end_tags(source)
     for block in blocks:
         if block.type not in ("inline", "html_block") or not block.content or not block.map:
             continue
@@ -61,10 +66,16 @@ def read(draft: Draft) -> None:
             tokens = inline.inline.parse(block.content, inline, definitions, [])
             _read_inline(tokens, block.content, places, elements)
         cursor = places[-1]
-        elements.close(cursor + 1)
+        if closed.get(elements.hiding, -1) < cursor:  # else it hides the blocks up to its end tag
+            elements.close(cursor + 1)
+    elements.close(cursor + 1)
     draft.hide_addresses()
     draft.hide_matches(_EXTENSION_MARKS)
     draft.collapse()
+
+
+def _last_end_tags(text: str) -> dict[str | None, int]:
+    return {found[1].lower(): found.start() for found in _END_TAG.finditer(text)}
 
 
 def _places(content: str, source: str, cursor: int) -> Iterator[int]:
@@ -81,12 +92,15 @@ def _places(content: str, source: str, cursor: int) -> Iterator[int]:
 def _read_inline(
     tokens: "list[Token]", content: str, places: list[int], elements: Elements
 ) -> None:
-    draft, position = elements.draft, 0
+    draft, position, closed = elements.draft, 0, _last_end_tags(content)
     for token in tokens:
         start = position
         position = max(start, token.meta.get("end", start + len(token.content)))
         if token.type == "html_inline":
+            was_hiding = elements.hiding
             elements.feed(token.content, places[start:position])
+            if not was_hiding and closed.get(elements.hiding, -1) < position:
+                elements.hiding = None  # as in "a List<Object>", which was never meant as a tag
         elif token.type == "link_open":
             elements.start("a", False, places[start])
         elif token.type == "link_close":

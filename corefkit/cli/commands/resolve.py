@@ -68,7 +68,7 @@ def resolve(
     A record that fails is reported and keeps its place. The rest go on, and the exit status is 1.
     """
     from corefkit._files.writing import write_from
-    from corefkit._rewriting.output import for_writing, rewritten_format
+    from corefkit._rewriting.output import for_writing, rewritten_formats
     from corefkit._rewriting.rewrite import rewrite_all, rewriter_for
     from corefkit.cli.documents import given_documents
 
@@ -82,20 +82,23 @@ def resolve(
     resolver = choice.load(
         settings, registry, min_confidence=min_confidence, singletons=str(singletons)
     )
+    format_of = None
     if rewrite:
         rewriter = rewriter_for(resolver, settings.rewriter)
-        first = list(islice(documents, 1))
-        documents = chain(first, documents)
-        to = rewritten_format(to, output, next(iter(first), None), registry)
+        taken = list(islice(documents, 1))
+        documents, first = chain(taken, documents), next(iter(taken), Document(""))
+        format_of = rewritten_formats(to, output, first, registry)
+        to = format_of(first)
     named = (choice.model, settings.writer.get("key"), *(components.files or ()))
     tally = _Tally(on_screen=output in (None, "-") and sys.stdout.isatty())
     with closing(resolver.pipe(documents, jobs=jobs, scheduler=scheduler)) as results:
         done = tally.counting(results)
         write_from(
             [*paths, *(path for path in named if path and Path(path).is_file())],
-            for_writing(rewrite_all(done, resolver, rewriter), to) if rewrite and to else done,
+            for_writing(rewrite_all(done, resolver, rewriter), format_of) if format_of else done,
             output,
             format=to,
+            format_of=format_of,
             options=settings.writer,
             include=reading.include,
             registry=registry,

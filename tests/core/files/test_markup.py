@@ -122,9 +122,14 @@ def test_a_block_ends_a_sentence():
         ("| a | b \\| c |\n|---|---|\n| a | d |", "a\n\nb | c\n\na\n\nd"),
         ("1. 1\n\n\t- two\n\tlines  \n\tbroken", "1\n\ntwo lines\nbroken"),
         ("a <kbd>he</kbd> b[^1]\n\n- [x] done", "a b\n\ndone"),
-        ("an open <code> tag\n\nends with its block", "an open\n\nends with its block"),
+        ("an open <code> tag\n\nends with its block", "an open tag\n\nends with its block"),
         ("<div>\nin &lt;html&gt;\n</div>\n\n    code", "in <html>"),
         ("---\n\nnot front matter\n\n---", "not front matter"),
+        ("---\n\n# One\n\nAnn said: no\n\n---", "One\n\nAnn said: no"),
+        ("---\r\n\r\n# draft\r\ntitle: her dog\r\n---\r\na", "a"),
+        ("---\nlast edited: today\n---\na", "a"),
+        ("a List<Object> b <var>c</var>", "a List b"),
+        ("a\n\n<div hidden>\n\nb *c*\n\n</div>\n\nd", "a\n\nd"),
     ],
 )
 def test_markdown(text, expected):
@@ -138,6 +143,7 @@ def test_markdown(text, expected):
         ("<b>Ma</b>ri&#97; &bogus; R&D &#x; 1 < 2", "Maria &bogus; R&D &#x; 1 < 2"),
         ("a<div hidden><div>b</div>c</div>d<svg/>e", "a\n\nde"),
         ("<![if x]>a<![endif]><![bogus[ b ]]>", "a"),
+        ("a<sup>1</sup> b<sup><a href=n>&#91;2&#93;</a></sup> 3<sup>rd</sup> 4", "a b 3rd 4"),
         ("<ruby>a<rt>b</ruby> c", "a c"),
         ("<div>" * 5000 + "deep", "deep"),
     ],
@@ -151,6 +157,11 @@ def test_html_that_hides_the_rest_of_a_file_is_reported(tmp_path, rest):
     (tmp_path / "a.html").write_text(f"<p>a\n{rest}")
     with pytest.warns(CorefkitWarning, match=r"a\.html:2: .* is not read"):
         assert next(corefkit.read(tmp_path / "a.html")).prose.text == "a"
+
+
+def test_a_block_of_markdown_that_stays_hidden_is_reported():
+    with pytest.warns(CorefkitWarning, match="<script> is never closed"):
+        assert prose("a\n\n<script>\n\nb", "markdown") == "a"
 
 
 def test_a_book_loses_its_licence_and_its_emphasis():

@@ -92,3 +92,29 @@ def test_a_pipe_is_read_as_it_arrives(monkeypatch):
         assert next(lines) == "one\n"
         producer.write(b"two\n")
         assert next(lines) == "two\n"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("opening", "name", "encoding"),
+    [
+        ('<html><meta charset="iso-8859-2">', "Łukasz Wałęsa", "iso-8859-2"),
+        ('<?xml version="1.0" encoding="Shift_JIS"?>' + " " * 70_000, "山田" * 40_000, "shift_jis"),
+        ('<meta charset="iso-8859-2">', "Łukasz", "utf-8"),
+    ],
+    ids=["page", "late", "saved-again"],
+)
+def test_markup_that_is_not_utf_8_is_read_as_it_declares(source, opening, name, encoding):
+    assert source((opening + name).encode(encoding)).text() == opening + name
+
+
+@pytest.mark.parametrize("named", ["utf-8", "utf-16", "latin1", "base64", "nonesuch"])
+def test_a_declaration_that_cannot_hold_or_adds_nothing_is_passed_over(source, named):
+    page = f'<meta charset="{named}">“Zoë”'
+    with pytest.warns(CorefkitWarning, match="Windows-1252"):
+        assert source(page.encode("cp1252")).text() == page
+
+
+def test_bytes_that_belie_a_declaration_are_refused(source):
+    with pytest.raises(InputError, match="not valid euc-jp, which it declares"):
+        source(b'<meta charset="euc-jp">\xff\xff').text()

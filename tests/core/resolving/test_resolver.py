@@ -1,4 +1,5 @@
 import gc
+import io
 import itertools
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -55,6 +56,8 @@ def test_speakers_go_by_sentence_by_token_or_by_offset():
     turns = (Turn(0, 13, "A"), Turn(14, 31, "B"))
     assert document_of(SENTENCES, ["A", None, "B"]).turns == turns
     assert document_of(SENTENCES, [["A"] * 3, [], ["B"] * 4]).turns == turns
+    assert document_of(SENTENCES, iter(["A", None, "B"])).turns == turns
+    assert document_of("x" * 31, zip([0, 14], [13, 31], "AB", strict=True)).turns == turns
     assert document_of("x" * 31, [(14, 31, "B"), (0, 13, "A")]).turns == turns
 
 
@@ -78,6 +81,7 @@ def test_the_callers_mentions_replace_the_detectors(toy):
         (STORY, {"mentions": [0, 5]}, "two whole numbers"),
         (SENTENCES, {"mentions": [(2, 2)]}, "7 tokens"),
         (STORY, {"speakers": ["Ann"]}, "start, end, name"),
+        (SENTENCES, {"speakers": {0: "A", 1: "A", 2: "B"}}, "a list, not dict"),
         (SENTENCES, {"speakers": ["Ann"]}, "3 sentences"),
         (SENTENCES, {"speakers": [["A"], [], ["B"]]}, "3 tokens and 1 speakers"),
     ],
@@ -126,6 +130,31 @@ def test_a_document_that_fails_keeps_its_place_without_its_gold_chains(resolver)
     assert ["poisoned" in (document.error or "") for document in documents] == [0, 0, 1, 0]
     with pytest.raises(InputError, match="poisoned"):
         resolver(documents[2])
+
+
+def test_an_empty_cell_of_a_table_keeps_its_place(resolver):
+    documents = list(resolver.pipe([None, STORY, float("nan")]))
+    assert [len(document.chains) for document in documents] == [0, 1, 0]
+    assert ["missing" in (document.error or "") for document in documents] == [1, 0, 1]
+
+
+def test_pipe_hides_markup_as_a_call_does(resolver):
+    page = f"<p title='Anna'>{STORY}"
+    assert list(resolver.pipe([page], markup="html")) == [resolver(page, markup="html")]
+    assert next(resolver.pipe([">" * 9999 + " a"], markup="markdown")).error
+
+
+def test_a_name_keeps_a_clitic_that_is_its_own():
+    text = "Macy's is old. It shut its shops. We met Tom's wife, and she took Tom's car."
+    names = {chain.name for chain in corefkit.load()(text).chains}
+    assert {"Macy's", "Tom"} <= names
+
+
+def test_text_and_open_files_are_not_taken_for_documents_and_paths(tmp_path):
+    with pytest.raises(UsageError, match="not a string"):
+        corefkit.write(STORY, tmp_path / "a.jsonl")
+    with pytest.raises(UsageError, match="not an open file"):
+        corefkit.read(io.StringIO(STORY))
 
 
 def test_pipe_refuses_a_lone_string(resolver):
