@@ -4,6 +4,7 @@ resolver = corefkit.load()
 document = resolver("Maria waved. Tom thanked her.")
 """
 
+import time
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +47,9 @@ __all__ = [
     "train",
     "write",
 ]
+
+_STARTED = time.time()
+"""A module whose file has changed since may not be the code that is running."""
 
 _HOMES = {
     "Evaluation": "_evaluation",

@@ -67,7 +67,7 @@ def test_stored_recipes_are_read(release, registry):
 
 
 @each_release
-@pytest.mark.filterwarnings("ignore:the tests compare whole documents")
+@pytest.mark.filterwarnings("ignore:the tests compare whole documents", "ignore:.* share no size")
 def test_a_stored_study_runs_again_over_its_results(release, registry, tmp_path, monkeypatch):
     blank = {"png": b"", "svg": b""}
     monkeypatch.setattr("corefkit.study._reporting.drawing.draw", lambda chart: blank)

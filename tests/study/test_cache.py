@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 from attrs import frozen
@@ -11,6 +12,7 @@ from attrs import frozen
 from corefkit._plugins.plugin_file import load_plugin_file
 from corefkit._plugins.registry import load_registry
 from corefkit.study import run_study
+from corefkit.study._running.keys import _named
 
 ONE = 'name = "one"'
 GRID = 'grid.strategy = ["closest-first", "round-robin"]\ngrid.learner.ridge = [0.1, 30]'
@@ -100,6 +102,35 @@ def test_a_component_that_no_file_defines_is_never_answered_from_the_cache(lab):
     lab.write(f'{ONE}\nsettings.features = ["near", "plain"]')
     assert study(True)["instances"] == study(False)["instances"]
     assert lab.work["fit"] == 2
+
+
+def test_a_module_that_was_edited_after_its_import_is_not_cached(lab, monkeypatch):
+    (lab.folder / "edited.py").write_text(
+        "import attrs\n@attrs.frozen\nclass Near:\n    def pair(self, pairs):\n"
+        "        return {'near': pairs.anaphor - pairs.candidate < 3}\n"
+    )
+    monkeypatch.syspath_prepend(lab.folder)
+    registry = load_registry([load_plugin_file(lab.plugin)])
+    registry = registry.with_component("featurizer", "near", import_module("edited").Near)
+    lab.write(f'{ONE}\nsettings.features = ["near", "plain"]')
+
+    def fits_of_two_starts():
+        lab.log.write_text("")
+        for _ in range(2):
+            run_study(lab.file, lab.folder / "out", registry=registry)
+        return lab.work["fit"]
+
+    assert fits_of_two_starts() == 2
+    os.utime(lab.folder / "edited.py", (0, 0))
+    assert fits_of_two_starts() == 1
+
+
+def test_a_folder_that_an_option_names_counts_by_its_files(tmp_path):
+    (tmp_path / "words.txt").write_text("one")
+    before = _named(str(tmp_path))
+    assert _named(str(tmp_path)) == before
+    (tmp_path / "words.txt").write_text("two")
+    assert _named(str(tmp_path)) != before
 
 
 def test_damaged_entries_are_named_and_done_again(lab):

@@ -44,6 +44,22 @@ ONE = 'name = "one"'
             "sizes = [4]",
             "4 training documents are too few for 5",
         ),
+        (
+            "grid.strategy.threshold = [0.1, 0.9]\ntune.strategy.threshold = [0.4, 0.5]",
+            "",
+            "both the grid and tune set strategy.threshold",
+        ),
+        (
+            'grid.learner = [{name = "ridge", ridge = 2}]\nsweep.learner.ridge = [1, 3]',
+            "",
+            "both the grid and sweep set learner.ridge",
+        ),
+        (
+            f'{ONE}\nablate = ["plain"]\ntune.features = [["plain"], ["ud"]]',
+            "",
+            "both ablate and tune set features",
+        ),
+        (f"{ONE}\nreader.skip_broken = true", "", "reader is for a system with an output"),
         (f'{ONE}\nablate = ["yang2005"]', "", "unknown featurizer of this recipe: 'yang2005'"),
         (f'{ONE}\nsettings.mentions = "predicted"', 'task = "pronouns"', "works on given mentions"),
         (f'{ONE}\noutput = "dev.conllu"\nsizes = [3]', "", "so it takes no sizes"),
@@ -70,6 +86,39 @@ def test_a_wrong_entry_is_named_before_any_work(lab, system, top, message):
 def test_a_wrong_corpus_is_named_before_any_work(lab, corpus, message):
     result = lab.write(ONE, corpus=f"[corpora.c]\n{corpus}").call()
     assert result.exit_code and message in result.stderr and not lab.work
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("learner=c5", "both the grid and --set set learner"), ("seed=7", "lists its seeds")],
+)
+def test_a_setting_that_the_study_has_decided_is_refused(lab, setting, message):
+    result = lab.write('grid.learner = ["c5", "ridge"]', top="seeds = [1]").call("--set", setting)
+    assert result.exit_code == 2 and message in result.stderr
+
+
+def test_an_option_in_a_components_table_comes_before_the_studys_settings(lab):
+    table = '{name = "best-first", threshold = 0.9}'
+    systems = (
+        f"grid.strategy = [{table}, 'best-first']",
+        f"{ONE}\nsettings.strategy = {table}",
+        f"name = 'swept'\nsweep.strategy = ['best-first', {table}]",
+    )
+    rows = lab.write(*systems, top="settings.strategy.threshold = 0.3").run()
+    thresholds = [row["recipe"]["strategy"]["threshold"] for row in rows]
+    assert thresholds == [0.9, 0.3, 0.9, 0.3, 0.3, 0.9]
+
+
+def test_folds_need_predictions_that_can_be_joined(lab):
+    corpus = '[corpora.c]\ntrain = "train.conllu"\nfolds = 3'
+    result = lab.write(ONE, top='predictions = "csv"', corpus=corpus).call()
+    assert result.exit_code == 2 and "with folds, predictions must be" in result.stderr
+
+
+def test_what_cannot_be_tested_or_tuned_fairly_gets_a_warning(lab):
+    corpus = '[corpora.c]\ntrain = "train.conllu"\ndev = "train.conllu"\ntest = "dev.conllu"'
+    said = lab.write(ONE, 'name = "few"\nsizes = [3]', corpus=corpus).call("--dry-run").stderr
+    assert "one and few share no size" in said and "9 of the dev documents" in said
 
 
 def test_test_documents_among_the_training_documents_get_a_warning(lab):

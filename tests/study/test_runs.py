@@ -214,6 +214,13 @@ def test_an_outside_system_is_scored_and_tested(lab):
     assert (difference["second"], difference["wins"]) == ("theirs", 3)
 
 
+def test_an_outside_system_is_read_with_its_own_options(lab):
+    corefkit.write(corefkit.read(lab.folder / "dev.conllu"), path := lab.folder / "p.jsonlines")
+    path.write_text(path.read_text().replace('"clusters"', '"clusters": [], "theirs"'))
+    [row] = lab.write('name = "x"\noutput = "p.jsonlines"\nreader.clusters_field = "theirs"').run()
+    assert row["scores"]["conll"]["f1"] == 100
+
+
 def test_the_command_lines_corpus_replaces_the_files_and_shrinks_sizes_aloud(lab, monkeypatch):
     monkeypatch.chdir(lab.folder)
     lab.write(

@@ -36,6 +36,7 @@ class SystemEntry:
     name: str | None = None
     recipe: str | dict[str, Any] | None = None
     output: str | dict[str, str] | None = None
+    reader: dict[str, Any] = field(factory=dict)
     settings: dict[str, Any] = field(factory=dict)
     grid: dict[str, Any] = field(factory=dict)
     tune: dict[str, Any] = field(factory=dict)

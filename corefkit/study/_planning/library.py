@@ -82,6 +82,9 @@ class Library:
             documents = [self.documents[each] for each in ids]
             if (ids or part != "dev") and not any(d.chains or d.judgements for d in documents):
                 raise InputError(f"{part} has no document with chains")
+        trained = {self.documents[each].text for each in split.train}
+        if leaked := sum(self.documents[each].text in trained for each in split.dev):
+            warn(f"{leaked} of the dev documents of {name} are in its train too")
         seen = {self.documents[each].text for each in (*split.train, *split.dev)}
         if leaked := sum(self.documents[each].text in seen for each in split.test):
             warn(f"{leaked} of the test documents of {name} are in its train or dev too")

@@ -27,6 +27,9 @@ from corefkit.study._planning.sizes import ALL, Size
 from corefkit.study._planning.splits import Corpus, folds_of
 from corefkit.study._planning.systems import MOST_COMBINATIONS, System, label, systems_of
 
+_JOINABLE = ("conll2012", "corefud", "e2e", "json")
+"""The formats in which the files of a run's folds, end to end, make one file."""
+
 
 @frozen
 class Run:
@@ -135,13 +138,16 @@ def _planned(
     runs: list[Run] = []
     responses, inputs = {}, [path, *library.paths]
     for corpus in corpora:
+        if len(corpus.splits) > 1 and file.predictions not in _JOINABLE:
+            raise UsageError(f"with folds, predictions must be one of {', '.join(_JOINABLE)}")
         _warn_of_sizes(systems, corpus)
         for system in systems:
             with within(f"system {system.name!r} on {corpus.name}"):
                 if system.recipe:
                     _check_layers(system, corpus, library.documents)
                 elif output := _output(system, corpus, file, bool(overrides)):
-                    responses[system, corpus.name] = list(read_corpus(output, registry=registry))
+                    found = read_corpus(output, options=system.reader, registry=registry)
+                    responses[system, corpus.name] = list(found)
                     inputs.append(output)
                 else:
                     continue
@@ -252,4 +258,13 @@ def _contrasts(file: StudyFile, systems: Sequence[System]) -> list[Contrast]:
         if (one is None) != (other is None) or pair[0] == pair[1]:
             raise UsageError(f"compare two systems, both with a size or both without, not {pair}")
         contrasts.append(Contrast(first, second, (one, other) if one and other else None))
+    _warn_of_untested(contrasts)
     return list(dict.fromkeys(contrasts))
+
+
+def _warn_of_untested(contrasts: Sequence[Contrast]) -> None:
+    sized = [{one.first, one.second} for one in contrasts if one.sizes]
+    for first, second in ((one.first, one.second) for one in contrasts):
+        is_shared = not (first.recipe and second.recipe) or {*first.sizes} & {*second.sizes}
+        if not is_shared and {first, second} not in sized:
+            warn(f"{first.name} and {second.name} share no size, so their difference is not tested")

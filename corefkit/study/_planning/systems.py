@@ -16,9 +16,8 @@ from corefkit._plugins.registry import Registry
 from corefkit.errors import UsageError, unknown
 from corefkit.study._planning.ablation import check_patterns
 from corefkit.study._planning.file import StudyFile, SystemEntry, dotted, structured, within
+from corefkit.study._planning.layers import Settings, below, layered, refuse_overriding
 from corefkit.study._planning.sizes import Size
-
-Settings = Mapping[str, Any]
 
 MOST_COMBINATIONS = 10_000
 
@@ -30,8 +29,12 @@ class System:
     name: str
     sizes: tuple[Size, ...]
     recipe: Recipe | None = None
+    settings: Settings = field(factory=dict)
+    """Those that made `recipe`."""
     output: Path | Mapping[str, Path] | None = None
     """For an outside system: its response, or one for each corpus."""
+    reader: Settings = field(factory=dict)
+    """The options with which that is read."""
     tune: Mapping[str, Sequence[Any]] = field(factory=dict)
     sweep: Mapping[str, Sequence[Any]] = field(factory=dict)
     stage_sizes: Mapping[str, Size] = field(factory=dict)
@@ -44,9 +47,16 @@ class System:
     entry: int = 0
     """Which of the file's entries it comes from."""
 
+    def varied(self, choice: Settings, registry: Registry) -> Recipe:
+        """Its recipe with tuned or swept values. A component among them takes its settings anew."""
+        assert self.recipe is not None
+        return self.recipe.changed(layered(below(self.settings, choice), choice), registry)
+
 
 def systems_of(file: StudyFile, folder: Path, extra: Settings, registry: Registry) -> list[System]:
     """Every system, with each of its recipes checked. `extra` settings apply to them all."""
+    if "seed" in extra and file.seeds:
+        raise UsageError("--set seed has no effect, since the study lists its seeds")
     systems: list[System] = []
     for number, table in enumerate(file.systems, 1):
         with within(f"system {table.get('name', number)!r}"):
@@ -54,6 +64,8 @@ def systems_of(file: StudyFile, folder: Path, extra: Settings, registry: Registr
             if entry.output is not None:
                 systems.append(_outside(entry, table, file, folder))
                 continue
+            if entry.reader:
+                raise UsageError("reader is for a system with an output; a corpus has its own")
             for system in _cells(entry, file, folder, extra, registry):
                 for each in (system, *_ablations(system, entry, registry)):
                     _check(each, file, registry)
@@ -90,7 +102,7 @@ def spelt(value: Any) -> str:
 
 def _outside(entry: SystemEntry, table: Settings, file: StudyFile, folder: Path) -> System:
     assert entry.output is not None
-    for key in sorted(table.keys() - {"name", "output"}):
+    for key in sorted(table.keys() - {"name", "output", "reader"}):
         raise UsageError(f"a system with an output is not trained here, so it takes no {key}")
     if not entry.name:
         raise UsageError("a system with an output needs a name")
@@ -99,7 +111,7 @@ def _outside(entry: SystemEntry, table: Settings, file: StudyFile, folder: Path)
         output = folder / entry.output
     else:
         output = {corpus: folder / path for corpus, path in entry.output.items()}
-    return System(name=entry.name, sizes=_sizes(file.sizes), output=output)
+    return System(name=entry.name, sizes=_sizes(file.sizes), output=output, reader=entry.reader)
 
 
 def _cells(
@@ -115,15 +127,22 @@ def _cells(
     grid = _axes("grid", entry.grid)
     if not entry.name and not grid:
         raise UsageError("a system without a grid needs a name")
+    tune, sweep = _axes("tune", entry.tune), _axes("sweep", entry.sweep)
     for choice in combinations(grid):
+        refuse_overriding(choice, "the grid", extra, "--set")
+        for key, axes in (("tune", tune), ("sweep", sweep)):
+            for varied in _each_value(axes):
+                refuse_overriding(choice, "the grid", varied, key)
+        refuse_overriding({"features": None} if entry.ablate else {}, "ablate", tune, "tune")
         cell = tuple(label(*setting) for setting in choice.items())
-        settings = {**dotted(file.settings), **dotted(entry.settings), **choice, **extra}
+        settings = layered(dotted(file.settings), dotted(entry.settings), choice, extra)
         yield System(
             name=", ".join(filter(None, (entry.name, *cell))),
             sizes=_sizes(file.sizes if entry.sizes is None else entry.sizes),
             recipe=start.changed(settings, registry),
-            tune=_axes("tune", entry.tune),
-            sweep=_axes("sweep", entry.sweep),
+            settings=settings,
+            tune=tune,
+            sweep=sweep,
             stage_sizes={stage: Size.of(size) for stage, size in stage_sizes.items()},
             cell=cell,
         )
@@ -158,6 +177,10 @@ def _axes(key: str, table: Settings) -> dict[str, list[Any]]:
     return axes
 
 
+def _each_value(axes: Mapping[str, Sequence[Any]]) -> list[Settings]:
+    return [{path: value} for path, values in axes.items() for value in values]
+
+
 def _ablations(system: System, entry: SystemEntry, registry: Registry) -> Iterator[System]:
     assert system.recipe is not None
     features = system.recipe.features
@@ -179,10 +202,8 @@ def _ablations(system: System, entry: SystemEntry, registry: Registry) -> Iterat
 
 def _check(system: System, file: StudyFile, registry: Registry) -> None:
     """Build every component of every recipe that the system may come to use."""
-    assert system.recipe is not None
-    swept = [{path: value} for path, values in system.sweep.items() for value in values]
-    for settings in (*combinations(system.tune), *swept):
-        recipe = system.recipe.changed(settings, registry)
+    for settings in (*combinations(system.tune), *_each_value(system.sweep)):
+        recipe = system.varied(settings, registry)
         if file.task == "pronouns" and recipe.mentions != "given":
             raise UsageError('the pronoun task works on given mentions; set mentions = "given"')
         recipe.check(registry)

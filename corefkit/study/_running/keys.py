@@ -8,11 +8,13 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, requires, version
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
+from corefkit import _STARTED
 from corefkit._models.recipe import STAGES
 from corefkit._plugins.components import named_in, options_of
 from corefkit._plugins.registry import Entry, Registry
@@ -20,6 +22,8 @@ from corefkit.study._running.trials import Trial
 
 _LAYOUT = 1
 """The version of what the cache's entries hold."""
+_MOST_FILES = 10_000
+"""In a folder that an option names."""
 _LIBRARIES = (
     "corefkit",
     "numpy",
@@ -122,6 +126,9 @@ def _code(entry: Entry) -> Any:
     contents = [_content(p) for p in sorted(files) if p.is_file() and p.suffix != ".pyc"]
     if not contents or "<locals>" in entry.component.__qualname__:
         return secrets.token_hex(16)  # made in a notebook or a function: no file says what it is
+    is_imported = getattr(sys.modules.get(entry.component.__module__), "__spec__", None)
+    if is_imported and any(p.suffix == ".py" and p.stat().st_mtime > _STARTED for p in files):
+        return secrets.token_hex(16)  # edited while this program ran, and perhaps not loaded again
     packages = (
         [entry.distribution, *(requires(entry.distribution) or ())] if entry.distribution else []
     )
@@ -129,10 +136,15 @@ def _code(entry: Entry) -> Any:
 
 
 def _named(text: str) -> Any:
-    """An option may name a file, such as a word list, or a package, such as a spaCy pipeline."""
+    """An option may name a word list, a folder of them, or a package such as a spaCy pipeline."""
     with suppress(OSError, ValueError):
         if Path(text).is_file():
             return _content(Path(text))
+        if re.search(r"\w", text) and Path(text).is_dir():  # "" and "/" may be mere separators
+            paths = sorted(islice(Path(text).rglob("*"), _MOST_FILES))
+            if len(paths) == _MOST_FILES:
+                return secrets.token_hex(16)
+            return [(path.as_posix(), _content(path)) for path in paths if path.is_file()]
     return _version(text)
 
 

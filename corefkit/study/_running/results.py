@@ -6,8 +6,9 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from corefkit._models.recipe import Recipe
+from corefkit.study._planning.layers import Settings
 from corefkit.study._planning.plan import Plan, Run
-from corefkit.study._planning.systems import Settings, combinations
+from corefkit.study._planning.systems import combinations
 from corefkit.study._running.attempts import Failure, attempt
 from corefkit.study._running.judge import Judge
 from corefkit.study._running.outcomes import Outcome, joined, over_folds

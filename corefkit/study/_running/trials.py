@@ -32,8 +32,7 @@ class Trial:
 
 def final_trial(plan: Plan, run: Run, split: Split, choice: Mapping[str, Any]) -> Trial:
     """A run's trial on the test documents, with these values for its tuned options."""
-    assert run.system.recipe is not None
-    recipe = run.system.recipe.changed({**choice, **run.setting, "seed": run.seed}, plan.registry)
+    recipe = run.system.varied({**choice, **run.setting, "seed": run.seed}, plan.registry)
     recipe = with_guidelines(recipe, [plan.documents[split.train[0]]])
     train = split.sample(run.size, run.seed)
     own = {stage: split.sample(size, run.seed) for stage, size in run.system.stage_sizes.items()}
