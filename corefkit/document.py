@@ -44,6 +44,8 @@ class Mention:
     """Its empty nodes, each as `SENTENCE:ID` (`0:3.1`). With no other word, `start == end`."""
     optional: bool = False
     """MUC's `STATUS="OPT"`: a response is free to leave it out."""
+    other_heads: tuple[Span, ...] = ()
+    """The further alternatives of MUC's `MIN`, any of which will do in place of `head`."""
 
 
 @frozen

@@ -18,6 +18,8 @@ class Settings:
     recipe: dict[str, Any] = field(factory=dict)
     """Dotted paths, for `load` and `train`."""
     reader: dict[str, Any] = field(factory=dict)
+    response: dict[str, Any] = field(factory=dict)
+    """Options of the reader, for the responses of `score` and not its key."""
     writer: dict[str, Any] = field(factory=dict)
     rewriter: dict[str, Any] = field(factory=dict)
 
@@ -62,7 +64,7 @@ class Components(Plugins):
         for assignment in self.assignments or ():
             path, equals, value = assignment.partition("=")
             kind, _, option = path.strip().partition(".")
-            if not equals or not kind or (kind in ("reader", "writer") and not option):
+            if not equals or not kind or (kind in ("reader", "response", "writer") and not option):
                 raise UsageError(f"--set takes KIND.OPTION=VALUE, not {assignment!r}")
             values[path.strip()] = value
         return values
@@ -72,7 +74,7 @@ class Components(Plugins):
         settings = Settings()
         for path, value in self.assigned().items():
             kind, _, option = path.partition(".")
-            part = kind if kind in ("reader", "writer", "rewriter") else "recipe"
+            part = kind if kind in ("reader", "response", "writer", "rewriter") else "recipe"
             if part not in used:
                 only = " and the ".join(used)
                 raise UsageError(f"--set {path} has no effect: this command uses only the {only}")

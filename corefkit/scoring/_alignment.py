@@ -111,6 +111,14 @@ class Alignment:
         starts, ends = self._words
         return max(starts[word], extent[0][0]), min(ends[word], extent[-1][1])
 
+    def heads(self, mention: Mention) -> list[Span]:
+        """Every head that a key mention allows."""
+        return [self.head(self.key, mention), *(self.key.span(*h) for h in mention.other_heads)]
+
+    def knows_head(self, mention: Mention) -> bool:
+        """Whether a mention's head is more than a guess."""
+        return mention.head is not None or self._tree is not None
+
     def head_tag(self, extent: Extent) -> str | None:
         """The universal part of speech of an extent's head, if either side has a tree."""
         word = self._head_word(extent)

@@ -65,22 +65,24 @@ def match_mentions(
     if match == "exact":
         return partner
 
-    key_heads = [alignment.head(alignment.key, item.mention) for item in key]
+    key_heads = [alignment.heads(item.mention) for item in key]
     if match == "head":
         targets: list[Extent] = [(alignment.head(alignment.response, r.mention),) for r in response]
-        for k, r in enumerate(partner.tolist()):
-            if r >= 0 and not _nested(key_heads[k], targets[r][0]):
-                partner[k] = -1
     else:
         targets = [item.extent for item in response]
 
     def fits(k: int, r: int) -> bool:
         if match == "head":
-            return _nested(key_heads[k], targets[r][0])
-        return _holds(targets[r], [key_heads[k]]) and _holds(key[k].extent, targets[r])
+            return any(_nested(head, targets[r][0]) for head in key_heads[k])
+        has_head = any(_holds(targets[r], [head]) for head in key_heads[k])
+        return has_head and _holds(key[k].extent, targets[r])
 
+    for k, r in enumerate(partner.tolist() if match == "head" else ()):
+        is_known = r >= 0 and all(alignment.knows_head(m.mention) for m in (key[k], response[r]))
+        if is_known and not fits(k, r):
+            partner[k] = -1
     taken = set(partner.tolist())
-    heads = [(key_heads[k], k) for k in np.flatnonzero(partner < 0).tolist()]
+    heads = [(head, k) for k in np.flatnonzero(partner < 0).tolist() for head in key_heads[k]]
     spans = [(span, r) for r, extent in enumerate(targets) if r not in taken for span in extent]
     near = {*_starting_in(heads, spans), *((k, r) for r, k in _starting_in(spans, heads))}
     edges = sorted(

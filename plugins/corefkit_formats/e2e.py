@@ -59,7 +59,10 @@ class E2eReader:
                     raise InputError("the record is not a JSON object")
                 id = str(record.get("doc_key") or id)
                 if "predicted_clusters" in record and not warned:
-                    hint = "--set reader.clusters_field=predicted_clusters reads those instead"
+                    hint = (
+                        "--set reader.clusters_field=predicted_clusters reads those instead, "
+                        "and in score, --set response.clusters_field=predicted_clusters"
+                    )
                     warn(f"the chains are read from 'clusters'; {hint}", source.name, line)
                     warned = True
                 yield self._document(record, id, origin, source.limits)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import ClassVar
 
-from attrs import define, frozen
+from attrs import define, evolve, frozen
 
 from corefkit.document import Chain, Document, Mention, Origin, Span
 from corefkit.errors import InputError, warn
@@ -149,10 +149,12 @@ def _chains(text: str, markables: list[_Markable], faults: Faults) -> tuple[Chai
             faults.report("<COREF> holds no text", line)
         else:
             optional = attributes.get("STATUS", "").upper() == "OPT"
-            head = _minimum(text, span, attributes.get("MIN", ""))
-            if head is None:
+            heads = _minima(text, span, attributes.get("MIN", ""))
+            if not heads:
                 warn(f"MIN={attributes['MIN']!r} is not in its mention; ignored", faults.path, line)
-            mentions[index] = mention_of(text, [span], head=head or span, optional=optional)
+            head, *others = heads or [span]
+            mention = mention_of(text, [span], head=head, optional=optional)
+            mentions[index] = evolve(mention, other_heads=tuple(others))
         if id := attributes.get("ID"):
             if id in seen:
                 warn(f"ID={id} is used twice; the two mentions are joined", faults.path, line)
@@ -168,14 +170,14 @@ def _chains(text: str, markables: list[_Markable], faults: Faults) -> tuple[Chai
     )
 
 
-def _minimum(text: str, span: Span, alternatives: str) -> Span | None:
+def _minima(text: str, span: Span, alternatives: str) -> list[Span]:
     """Where MIN lies in its mention: as whole words if it can, and in any case if it must."""
     if not alternatives:
-        return span
+        return [span]
     words = text[span[0] : span[1]]
+    patterns = [r"\s+".join(map(re.escape, one.split())) for one in alternatives.split("|")]
     for shape in (r"(?<!\w){}(?!\w)", "{}", "(?i){}"):
-        for alternative in filter(str.strip, alternatives.split("|")):
-            pattern = r"\s+".join(map(re.escape, alternative.split()))
-            if found := re.search(shape.format(pattern), words):
-                return span[0] + found.start(), span[0] + found.end()
-    return None
+        found = [re.search(shape.format(pattern), words) for pattern in patterns if pattern]
+        if any(found):
+            return [(span[0] + one.start(), span[0] + one.end()) for one in found if one]
+    return []

@@ -103,3 +103,30 @@ def test_scoring_a_small_file_loads_no_heavy_library(conll):
     )
     files = conll("key", KEY), conll("response", WRONG)
     subprocess.run([sys.executable, "-c", script, "score", *files], check=True, capture_output=True)
+
+
+def test_a_response_can_be_read_otherwise_than_its_key(cli, tmp_path):
+    chains = {"clusters": [[[0, 0], [4, 4]]], "predicted_clusters": [[[2, 2], [4, 4]]]}
+    (path := tmp_path / "both.jsonlines").write_text(json.dumps({"sentences": [WORDS], **chains}))
+
+    def scored(side):
+        option = f"{side}.clusters_field=predicted_clusters"
+        result = cli("score", path, path, "--json", "--set", option)
+        return json.loads(result.stdout)["muc"]["f1"], "acts on both sides" in result.stderr
+
+    assert (scored("response"), scored("reader")) == ((0, False), (100, True))
+
+
+@pytest.mark.parametrize("match", ["partial", "head"])
+def test_any_alternative_of_a_minimum_will_do(cli, tmp_path, match):
+    def sgml(name, first):
+        (tmp_path / name).write_text(f'<DOC>{first} said <COREF ID="2" REF="1">he</COREF></DOC>')
+        return tmp_path / name
+
+    key = sgml("key", '<COREF ID="1" MIN="Smith|chairman">the chairman Jo Smith</COREF>')
+    scores = []
+    for word in ("Smith", "chairman", "Jo"):
+        first = "the chairman Jo Smith".replace(word, f'<COREF ID="1">{word}</COREF>')
+        result = cli("score", key, sgml("response", first), "--match", match, "--json")
+        scores.append(json.loads(result.stdout)["muc"]["f1"])
+    assert scores == [100, 100, 0]

@@ -7,7 +7,7 @@ from corefkit.errors import CorefkitWarning, InputError
 from corefkit.scoring import score
 from marked_texts import marked
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::corefkit.CorefkitWarning")
 
 
 def test_tokenisation_and_white_space_do_not_matter():

@@ -37,7 +37,14 @@ def test_without_a_head_or_a_tree_the_head_is_the_first_word():
 
 def test_a_side_without_heads_is_named_in_a_warning():
     with pytest.warns(CorefkitWarning, match="the response has neither heads nor trees"):
-        assert found("[1 the old *dog]", "[1 the old dog]", "head") == 0
+        assert found("[1 the old *dog]", "the [1 old dog]", "head") == 0
+
+
+@pytest.mark.filterwarnings("ignore:.*neither heads nor trees")
+def test_a_guessed_head_does_not_part_identical_mentions():
+    assert found("[1 the old *dog]", "[1 the old dog]", "head") == 1
+    assert found("[1 the old dog]", "[1 the old *dog]", "head") == 1
+    assert found("[1 the *old dog]", "[1 the old *dog]", "head") == 0
 
 
 @pytest.mark.parametrize("parsed", [0, 1])

@@ -12,7 +12,7 @@ from corefkit.cli.document_options import Reading
 from corefkit.cli.messages import examples
 from corefkit.cli.option_groups import with_groups
 from corefkit.cli.score_options import Scoring
-from corefkit.errors import InputError, UsageError
+from corefkit.errors import InputError, UsageError, warn
 
 app = typer.Typer()
 
@@ -42,14 +42,18 @@ def score(
     from corefkit.cli import score_report as report
     from corefkit.scoring import compare
 
-    keywords = {**reading.keywords(components.settings("reader")), "registry": components.registry}
+    settings = components.settings("reader", "response")
+    keywords = {**reading.keywords(settings), "registry": components.registry}
+    theirs = {**keywords, "options": {**settings.reader, **settings.response}}
     names = [response] if second is None else [response, second]
     if [key, *names].count("-") > 1:
         raise UsageError("only one of the key and the responses can be standard input")
+    if key in names and settings.reader and not settings.response:
+        warn("--set reader.* acts on both sides; --set response.* acts on the response alone", key)
     if not (answers := list(corefkit.read_corpus(key, **keywords))):
         raise InputError("the key has no documents", key)
     results = [
-        corefkit.score(answers, corefkit.read_corpus(name, **keywords), **scoring.rules())
+        corefkit.score(answers, corefkit.read_corpus(name, **theirs), **scoring.rules())
         for name in names
     ]
     first = results[0]
