@@ -11,8 +11,8 @@ from attrs import evolve, frozen
 from corefkit._files.plain_data import read_toml
 from corefkit._plugins.components import FullSpec, build, change, complete, named_in
 from corefkit._plugins.registry import Entry, Registry
-from corefkit._plugins.values import checked
-from corefkit.errors import CorefkitError, UsageError, unknown
+from corefkit._plugins.values import checked, is_plain
+from corefkit.errors import CorefkitError, PluginError, UsageError, unknown
 
 STAGES = {
     "annotator": "annotator",
@@ -96,6 +96,12 @@ class Recipe:
         """Build every component, so that a bad option is found before the work."""
         for kind, spec in self._specs():
             build(registry, kind, spec)
+            for key in (key for key, value in spec.items() if not is_plain(value)):
+                culprit = f"the {kind} {spec['name']} of {registry.find(kind, spec['name']).owner}"
+                raise PluginError(
+                    f"a model can store only JSON values, and the option {key} of {culprit} "
+                    f"is {spec[key]!r:.80}"
+                )
 
     def components(self, registry: Registry) -> list[Entry]:
         """Every component that it names, nested ones too, once each and sorted."""

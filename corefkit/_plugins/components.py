@@ -8,7 +8,7 @@ import attrs
 
 from corefkit._plugins.registry import Registry
 from corefkit._plugins.values import checked, listed
-from corefkit.errors import UsageError, unknown
+from corefkit.errors import PluginError, UsageError, unknown
 from corefkit.options import Spec
 
 FullSpec = dict[str, Any]
@@ -23,11 +23,15 @@ def complete(registry: Registry, kind: str, spec: Any) -> FullSpec:
             f"a {kind} is a name, or a table with a name and options, not {spec!r:.80}"
         )
     name = given["name"]
-    component = registry.find(kind, name).component
-    options = options_of(component)
+    entry = registry.find(kind, name)
+    options = options_of(entry.component)
     for key in sorted(given.keys() - options.keys() - {"name", "version"}):
         raise unknown(f"option of the {kind} {name}:", key, options)
-    full, hints = {"name": name}, typing.get_type_hints(component)
+    try:
+        full, hints = {"name": name}, typing.get_type_hints(entry.component)
+    except NameError as error:
+        fault = f"has a type annotation that cannot be resolved when it runs ({error})"
+        raise PluginError(f"the {kind} {name} of {entry.owner} {fault}") from error
     for key, option in options.items():
         value = given[key] if key in given else default_of(option)
         if value is attrs.NOTHING:
@@ -57,7 +61,7 @@ def build(registry: Registry, kind: str, spec: Spec) -> Any:
     try:
         return component(**values)
     except ValueError as error:
-        raise UsageError(f"the {kind} {name}: {error}") from error
+        raise UsageError(f"the {kind} {name}: {next(iter(error.args), error)}") from error
 
 
 def change(

@@ -56,6 +56,11 @@ def fault_of(kind: str, name: object, component: object) -> str | None:
             return f"the {kind} {name!r} has an option called 'name', which recipes use to name it"
         if option.init and option.type is None:
             return f"the option {option.name!r} of the {kind} {name!r} needs a type annotation"
+        if option.init and (
+            option.alias != option.name or getattr(option.default, "takes_self", 0)
+        ):
+            advice = "give it init=False, or a public name and a default of its own"
+            return f"the field {option.name!r} of the {kind} {name!r} cannot be an option; {advice}"
     return None
 
 

@@ -20,18 +20,32 @@ def checked(value: Any, annotation: Any, what: str) -> Any:
     """The value as the annotated type. A string, as the command line gives, is read as TOML."""
     is_union = typing.get_origin(annotation) in (types.UnionType, typing.Union)
     allowed = typing.get_args(annotation) if is_union else (annotation,)
-    lists = all(typing.get_origin(one) in _LISTS or one is type(None) for one in allowed)
-    for reading in _readings(value):
-        if lists and isinstance(reading, str | Mapping):  # its letters or keys would pass for items
-            continue
-        try:
-            return _converter().structure(reading, annotation)
-        except Exception:
-            continue
+    kinds = [one for one in allowed if one is not type(None)]
+    # Of several types, text is tried last, since the command line gives nothing else.
+    kinds.sort(key=lambda kind: kind is str)
+    for kind in kinds:
+        for reading in _readings(value):
+            if reading is None and type(None) in allowed:
+                return None
+            if typing.get_origin(kind) in _LISTS and isinstance(reading, str | Mapping):
+                continue  # its letters or keys would pass for items
+            try:
+                return _converter().structure(reading, kind)
+            except Exception:
+                continue
     choices = typing.get_args(annotation) if typing.get_origin(annotation) is typing.Literal else ()
     plain_name = annotation.__name__ if type(annotation) is type else str(annotation)
     wanted = " or ".join(map(str, choices)) or plain_name
     raise UsageError(f"{what} takes {wanted}, not {value!r:.80}")
+
+
+def is_plain(value: Any) -> bool:
+    """Whether JSON holds the value, and gives it back."""
+    if isinstance(value, dict):
+        return all(type(key) is str and is_plain(item) for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return all(map(is_plain, value))
+    return isinstance(value, str | int | float | None)
 
 
 def listed(value: Any) -> Sequence[Any]:
