@@ -19,7 +19,7 @@ from corefkit._plugins.registry import Registry, load_registry
 from corefkit._resolving.resolver import Resolver, ResolverOrModel
 from corefkit._training.fitting import fit
 from corefkit.document import Document
-from corefkit.errors import InputError, UsageError
+from corefkit.errors import InputError, UsageError, warn
 
 Corpora = NameOrPath | Document | Iterable[NameOrPath | Document]
 
@@ -53,6 +53,9 @@ def train(
     jobs = worker_count(jobs)
     documents, credits = _gathered(corpora, registry, read_options)
     held_out = [] if dev is None else _gathered(dev, registry, read_options)[0]
+    trained = {document.text for document in documents}
+    if seen := sum(document.text in trained for document in held_out):
+        warn(f"{seen} of the dev documents are trained on, so dev's scores and confidence flatter")
     if instances is not None:
         sources = [d.origin.name for d in (*documents, *held_out) if d.origin is not None]
         named = [recipe] if isinstance(recipe, str | os.PathLike) else []
@@ -108,7 +111,7 @@ def _gathered(
     corpora: Corpora, registry: Registry, read_options: Mapping[str, Any]
 ) -> tuple[list[Document], list[dict[str, str]]]:
     """The documents of the corpora, and the credit for each corpus."""
-    documents, credits = [], []
+    documents, credits, bare = [], [], []
     single = isinstance(corpora, str | os.PathLike | Document)
     with progress.step("Reading") as advance:
         for corpus in [corpora] if single else corpora:  # type: ignore[union-attr]
@@ -116,12 +119,20 @@ def _gathered(
                 documents.append(corpus)
             elif isinstance(corpus, str | os.PathLike):
                 credits.append(credit(corpus, registry))
+                before = len(documents)
                 for document in read_corpus(corpus, registry=registry, **read_options):
                     documents.append(document)
                     advance(1)
+                bare += [] if _is_annotated(documents[before:]) else [corpus]
             else:
                 raise UsageError(f"a corpus is a name, a path or a Document, not {corpus!r:.60}")
     for document in documents:
         if document.error:
             raise InputError(document.error)
+    for corpus in bare if _is_annotated(documents) else ():
+        warn("has no chains, so it counts as text in which nothing corefers", corpus)
     return documents, credits
+
+
+def _is_annotated(documents: list[Document]) -> bool:
+    return any(document.chains or document.judgements for document in documents)

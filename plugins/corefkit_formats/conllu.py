@@ -164,11 +164,15 @@ def _gaps_after(sentence: Sentence) -> list[str]:
 def syntax_of(sentences: Sequence[Sentence], path: str, start: int) -> Syntax | None:
     """The trees, if every sentence has one."""
     words = [word for sentence in sentences for word in sentence.words]
-    if not words or any(word[DEPREL] == "_" for word in words):
+    if all(word[DEPREL] == "_" for word in words):
         return None
     heads: list[int] = []
     for sentence in sentences:
         own = [_head(word) for word in sentence.words]
+        if any(word[DEPREL] == "_" for word in sentence.words):
+            message = "a word of this sentence has no DEPREL; the document's syntax is not used"
+            warn(message, path, start + sentence.rows[0][0])
+            return None
         if not _is_tree(own):
             message = "the sentence's heads do not form a tree; the document's syntax is not used"
             warn(message, path, start + sentence.rows[0][0])

@@ -152,6 +152,16 @@ def test_data_without_chains_is_refused(tiny):
         corefkit.train([evolve(document, chains=()) for document in tiny])
 
 
+def test_an_unannotated_corpus_and_a_dev_that_is_trained_on_are_warned_of(tiny, toy, tmp_path):
+    (tmp_path / "bare.txt").write_text("Maria waved.")
+    with pytest.warns(corefkit.CorefkitWarning) as caught:
+        corefkit.train(
+            [*tiny, tmp_path / "bare.txt"], toy.recipe, dev=tiny[:2], registry=toy.registry
+        )
+    said = " ".join(str(warning.message) for warning in caught)
+    assert "bare.txt: has no chains" in said and "2 of the dev documents" in said
+
+
 def test_data_with_one_class_of_instance_is_refused(tiny, examples):
     [chain, *_] = sorted(tiny[0].chains, key=lambda chain: -len(chain.mentions))
     with pytest.raises(ModelError, match="only one class of instance"):
@@ -170,6 +180,7 @@ def test_a_model_of_given_layers_says_what_raw_text_lacks(tiny, examples):
         corefkit.load(model, settings={"mentions": "predicted"})
 
 
+@pytest.mark.filterwarnings("ignore:.* dev documents are trained on")
 def test_with_given_mentions_a_corpus_may_have_a_document_without_any(tiny, examples):
     corpus = [*tiny, unmarked := corefkit.Document("Nothing happened.", "quiet")]
     settings = {"mentions": "given", "syntax": "predicted"}
