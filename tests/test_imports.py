@@ -101,4 +101,4 @@ def test_the_manual_imports_only_public_modules():
 def test_no_file_of_corefkit_mentions_the_example():
     files = [ROOT / "pyproject.toml", *ROOT.glob("corefkit/**/*.*"), *ROOT.glob("plugins/**/*.py")]
     names = re.compile(rb"corefkit.forest|[\"'`]forest|knockout|[\"'`]trigrams", re.IGNORECASE)
-    assert [f for f in files if f.suffix != ".pyc" and names.search(f.read_bytes())] == []
+    assert [f for f in files if "__pycache__" not in f.parts and names.search(f.read_bytes())] == []

@@ -3,6 +3,7 @@ import pytest
 from attrs import evolve
 
 import corefkit
+from corefkit._models.recipe import read_recipe
 from corefkit._training.excerpts import Texts
 from corefkit._training.folds import _folds
 from corefkit.document import Judgement, Turn
@@ -50,7 +51,16 @@ def test_short_and_partly_judged_documents_are_not_cut(story):
     assert texts_of([story], 0).source.tolist() == [0]
 
 
-def test_a_document_and_its_excerpts_share_a_fold(story):
+def test_a_document_and_its_excerpts_share_a_fold(story, examples, registry):
     source = texts_of([story] * 4).source
-    for held, _ in _folds("detector", source, 3, lambda chosen: {}, {}):
-        assert held.any() and not set(source[held]) & set(source[~held])
+    recipe = read_recipe(examples / "recipes" / "universal.toml", registry)
+
+    def fit(chosen):
+        return {"seen": set(source[chosen])}
+
+    def apply(state, held):
+        return state["seen"], set(source[held])
+
+    whole, folds = _folds("detector", fit, apply, source, recipe, registry, 1)
+    assert whole["seen"] == {0, 1, 2, 3}
+    assert folds == [({1, 2}, {0, 3}), ({0, 2, 3}, {1}), ({0, 1, 3}, {2})]

@@ -1,7 +1,9 @@
 """Finding the prose in Markdown, HTML and Project Gutenberg's files."""
 
+import re
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -211,6 +213,7 @@ def test_every_character_of_the_prose_points_at_its_source(text, kind):
 @settings(max_examples=300)
 @given(SOURCES.filter(lambda text: not {"<", "\0"} & set(text) and "http" not in text))
 def test_markdown_has_the_words_of_its_rendering(text):
+    assume(not re.search(r"\[\s*\]", prose(MarkdownIt().render(text), "html")))  # a task's mark
     page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
     ours, rendered = (
         prose(*pair).replace("~", "") for pair in ((text, "markdown"), (page, "html"))

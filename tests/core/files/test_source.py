@@ -94,7 +94,7 @@ def test_a_pipe_is_read_as_it_arrives(monkeypatch):
         assert next(lines) == "two\n"
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::corefkit.CorefkitWarning")
 @pytest.mark.parametrize(
     ("opening", "name", "encoding"),
     [

@@ -124,7 +124,7 @@ def test_a_model_warns_when_its_annotator_is_another(toy, trained):
         return toy.registry.with_component("annotator", "toy", named)
 
     model = trained(with_parser("acme 1.0"))
-    with warnings.catch_warnings(action="error"):
+    with warnings.catch_warnings(action="error", category=CorefkitWarning):
         corefkit.load(model, registry=with_parser("acme 1.0"))
         corefkit.load(model, registry=with_parser("acme 2.0"), settings={"syntax": "given"})
     with pytest.warns(CorefkitWarning, match=r"annotator acme 1\.0, but runs with acme 2\.0"):

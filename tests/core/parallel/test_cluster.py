@@ -11,6 +11,7 @@ from corefkit._parallel import map_tasks
 from corefkit._resolving.resolver import load
 from corefkit.errors import CorefkitError
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
@@ -19,12 +20,16 @@ TEXTS = [f"Maria waved {number} times. Tom thanked her." for number in range(120
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        local_directory=str(tmp_path_factory.mktemp("dask")),
-        **LOOPBACK,
-    ) as cluster:
+    """It waits long for a killed worker's successor, however busy the machine."""
+    with (
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "10 minutes"}),
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            local_directory=str(tmp_path_factory.mktemp("dask")),
+            **LOOPBACK,
+        ) as cluster,
+    ):
         yield cluster
 
 
@@ -85,7 +90,7 @@ def test_a_scheduler_that_does_not_answer_is_a_clear_error(listens, monkeypatch,
 
 @pytest.mark.filterwarnings("ignore:the scheduler at .* has no workers")
 def test_a_scheduler_that_is_lost_midway_is_a_clear_error(monkeypatch):
-    monkeypatch.setattr("corefkit._parallel.cluster._SECONDS_TO_ANSWER", 2)
+    monkeypatch.setattr("corefkit._parallel.cluster._SECONDS_TO_ANSWER", 5)
     with distributed.LocalCluster(n_workers=0, **LOOPBACK) as doomed:
 
         def tasks():

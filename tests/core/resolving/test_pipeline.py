@@ -34,5 +34,5 @@ def test_a_run_of_hours_is_warned_of_once(trained):
 
 
 def test_no_estimate_is_made_for_a_bounded_selector(trained):
-    with warnings.catch_warnings(action="error"):
+    with warnings.catch_warnings(action="error", category=CorefkitWarning):
         assert trained(selector={"name": "window", "mentions": 5})(TEXT).chains

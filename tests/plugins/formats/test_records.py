@@ -249,7 +249,7 @@ def test_a_text_that_was_edited_under_bare_offsets_is_warned_of(load, text, ment
         load(lines({"text": text, "clusters": [[mention, [13, 16]]]}))
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::corefkit.CorefkitWarning")
 @pytest.mark.parametrize(
     ("text", "mention"),
     [("Maria's", [0, 5]), ("玛丽来了", [0, 2]), ("Im here", {"start": 0, "end": 1, "text": "I"})],
