@@ -4,6 +4,7 @@ import io
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -173,6 +174,7 @@ class Document:
             start, end = prose.inward(mention.start, mention.end)
             head = mention.head and prose.inward(*mention.head)
             parts = tuple(prose.inward(*part) for part in mention.parts)
+            mention = evolve(mention, other_heads=tuple(starmap(prose.inward, mention.other_heads)))
             text = prose.text[start:end]
             return evolve(mention, start=start, end=end, text=text, head=head, parts=parts)
 

@@ -4,6 +4,8 @@ import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+import webencodings
+
 from corefkit.errors import InputError, UsageError
 
 _MARKS = (  # UTF-32's little-endian mark begins with UTF-16's
@@ -17,6 +19,8 @@ _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _CHARSET = re.compile(
     r"""<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I
 )
+_WINDOWS_ONLY = re.compile(r"[\x80-\x9f]")
+"""No text has these, so a file that seems to was saved in another encoding than it declares."""
 _WESTERN = "cp1252"
 _HINT = "save it as UTF-8, or name its encoding with --set reader.encoding=NAME"
 
@@ -47,6 +51,8 @@ def decode(
                 line += before.decode(encoding or "utf-8", "ignore").count("\n")
                 message = f"not valid {(encoding or 'utf-8').upper()}; {_HINT}"
                 raise InputError(message, name, line) from None
+            if declared and _WINDOWS_ONLY.search(error.object.decode(declared, "ignore")):
+                declared = None
             encoding, decoder = declared or _WESTERN, _decoder(declared or _WESTERN)
             if declared is None:
                 text = _western(error.object, name, line)
@@ -75,14 +81,12 @@ def declared_encoding(text: str) -> str | None:
 
 
 def _declared(block: bytes) -> str | None:
-    """The encoding of a page or an XML file, if it names one that the guess would get wrong."""
-    named = block.lstrip().startswith(b"<") and declared_encoding(block.decode("latin-1"))
-    try:
-        if not named or b"<?xml".decode(named) != "<?xml":  # which is how it was just read
-            return None
-    except (LookupError, ValueError):
+    """The encoding of a page or an XML file, as browsers take it, if the guess would be wrong."""
+    label = block.lstrip().startswith(b"<") and declared_encoding(block.decode("latin-1"))
+    found = webencodings.lookup(label) if label else None
+    if found is None or found.name.startswith(("utf-", "x-user", "replacement", "windows-1252")):
         return None
-    return None if codecs.lookup(named).name in ("utf-8", "ascii", "iso8859-1", _WESTERN) else named
+    return "cp932" if found.name == "shift_jis" else str(found.codec_info.name)
 
 
 def _with_end(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:

@@ -35,6 +35,7 @@ def _layers(document: Document) -> dict[str, bool]:
         "entity names": any(chain.name for chain in document.chains),
         "entity types": any(chain.type for chain in document.chains),
         "heads": any(mention.head is not None for mention in mentions),
+        "alternative heads": any(mention.other_heads for mention in mentions),
         "optional marks": any(mention.optional for mention in mentions),
         "links": any(mention.antecedent is not None for mention in mentions),
     }

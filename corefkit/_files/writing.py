@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TextIO, cast
@@ -168,14 +168,21 @@ def _mirror(
             number += 1
             target = first.with_stem(f"{first.stem}-{number}")
         taken.add(str(target).casefold())
-        if not _is_failed_file(opening):
-            with _file(_below(folder, target), protected) as stream:
-                writer.write(chain([opening], group), stream)  # noqa: B031
+        with suppress(_AllFailedError), _file(_below(folder, target), protected) as stream:
+            writer.write(_unless_all_fail(chain([opening], group)), stream)  # noqa: B031
 
 
-def _is_failed_file(opening: Document) -> bool:
-    """Whether the first document of a file shows that nothing came of the file."""
-    return bool(opening.error and opening.origin and opening.origin.format in (None, "text"))
+class _AllFailedError(Exception):
+    """Nothing came of an input, so its draft must not replace an earlier output."""
+
+
+def _unless_all_fail(documents: Iterable[Document]) -> Iterator[Document]:
+    is_any_sound = False
+    for document in documents:
+        is_any_sound |= document.error is None
+        yield document
+    if not is_any_sound:
+        raise _AllFailedError
 
 
 def _mirrored(relative: Path, writer: Writer) -> Path:

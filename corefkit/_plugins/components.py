@@ -61,7 +61,9 @@ def build(registry: Registry, kind: str, spec: Spec) -> Any:
     try:
         return component(**values)
     except ValueError as error:
-        raise UsageError(f"the {kind} {name}: {next(iter(error.args), error)}") from error
+        # The validators of attrs add further arguments to their message.
+        message = error.args[0] if type(error) is ValueError and error.args else error
+        raise UsageError(f"the {kind} {name}: {message}") from error
 
 
 def change(

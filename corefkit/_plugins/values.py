@@ -24,7 +24,7 @@ def checked(value: Any, annotation: Any, what: str) -> Any:
     # Of several types, text is tried last, since the command line gives nothing else.
     kinds.sort(key=lambda kind: kind is str)
     for kind in kinds:
-        for reading in _readings(value):
+        for reading in _readings(value, splits=str not in kinds):
             if reading is None and type(None) in allowed:
                 return None
             if typing.get_origin(kind) in _LISTS and isinstance(reading, str | Mapping):
@@ -65,18 +65,20 @@ def _converter() -> "cattrs.Converter":
     return converter
 
 
-def _readings(value: Any) -> Iterator[Any]:
+def _readings(value: Any, splits: bool) -> Iterator[Any]:
+    """With `splits`, a string may also be a list that lacks its brackets."""
     if value == "none":
         yield None
     yield value
     if isinstance(value, str):
-        for toml in (value, f"[{value}]"):
+        for toml in (value, f"[{value}]") if splits else (value,):
             try:
                 [reading] = parse_toml(f"value = {toml}").values()
             except ValueError:
                 continue
             yield reading
-        yield listed(value)
+        if splits:
+            yield listed(value)
 
 
 def _strictly(value: Any, wanted: type) -> Any:

@@ -1,5 +1,6 @@
 """From links between rows of the mention table to the named chains of each document."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,11 +9,12 @@ import numpy as np
 from corefkit._resolving.linking import components
 from corefkit.arrays import Floats, Ints, count_earlier, runs
 from corefkit.document import Chain, Mention
-from corefkit.mentions import Form, Mentions
+from corefkit.mentions import Form, Gender, Mentions
 
 _LONGEST_NAME = 6
 _USUAL_SHARE = 0.1
 """A form of a name that makes up less of a chain's names than this is not chosen to name it."""
+_QUOTING = re.compile(r"(?<=[\r\n])[ \t]*>[> \t]*")
 
 
 def chains_of(
@@ -59,17 +61,16 @@ class _Namer:
         self._full_end = mentions.end.tolist()
         self._is_subject = words.relation.isin("nsubj")[mentions.head].tolist()
         self._length = (mentions.stop - mentions.first - clitic).tolist()
+        self._is_neuter = (mentions.gender == Gender.NEUTER).tolist()
         self._form = mentions.form.tolist()
         self._type = mentions.type.tolist()
 
     def name(self, rows: Sequence[int], text: str) -> str:
         names = [row for row in rows if self._form[row] == Form.NAME]
-        # "Macy's" is never without its clitic, and is not always a possessor.
-        always = all(self._end[row] < self._full_end[row] for row in names)
-        end = self._full_end if always and any(self._is_subject[r] for r in names) else self._end
+        end = self._full_end if self._owns_its_clitic(rows, names) else self._end
 
         def spelling(row: int) -> str:
-            return " ".join(text[self._start[row] : end[row]].split())
+            return " ".join(_QUOTING.sub("", text[self._start[row] : end[row]]).split())
 
         short = Counter(spelling(row) for row in names if self._length[row] <= _LONGEST_NAME)
         if short:
@@ -78,6 +79,12 @@ class _Namer:
             return max(usual, key=lambda name: ("," not in name, _capitals(name), short[name]))
         nouns = [row for row in rows if self._form[row] not in (Form.PRONOUN, Form.OTHER)]
         return spelling((names or nouns or rows)[0])
+
+    def _owns_its_clitic(self, rows: Sequence[int], names: Sequence[int]) -> bool:
+        """As "Macy's" does: it is an "it", never without the clitic, and not always a possessor."""
+        is_thing = {self._is_neuter[row] for row in rows if self._form[row] == Form.PRONOUN}
+        is_constant = all(self._end[row] < self._full_end[row] for row in names)
+        return is_thing == {True} and is_constant and any(self._is_subject[row] for row in names)
 
     def type(self, rows: Sequence[int]) -> str | None:
         telling = [row for row in rows if self._form[row] != Form.PRONOUN] or rows

@@ -21,12 +21,15 @@ class Referents:
         self._identity = mentions.identity.codes.tolist()
         self._form = mentions.form.tolist()
         columns = (mentions.first, mentions.stop, mentions.head, mentions.type.isin("person"))
-        with_clitic = _names_with_a_clitic(text, mentions)
+        spans = zip(mentions.start.tolist(), mentions.end.tolist(), strict=True)
+        rows = {span: row for row, span in enumerate(spans)}
+        chains = [[rows.pop((m.start, m.end), -1) for m in c.mentions] for c in document.chains]
+        with_clitic = _rows_with_a_clitic(text, mentions, chains)
         self.own: dict[int, Designation] = {}
         """The short form of each mention that has one."""
         table = zip(*(column.tolist() for column in columns), strict=True)
         for row, (first, stop, head, is_person) in enumerate(table):
-            keeps_clitic = stop - first > 1 and text.lower[stop - 2] in with_clitic
+            keeps_clitic = row in with_clitic
             is_noun = self._form[row] != Form.PRONOUN
             if is_noun and (short := designation(text, first, stop, head, is_person, keeps_clitic)):
                 self.own[row] = short
@@ -37,11 +40,8 @@ class Referents:
         self.given: set[int] = set()
         """The mentions of the chains that no model made."""
 
-        spans = zip(mentions.start.tolist(), mentions.end.tolist(), strict=True)
-        rows = {span: row for row, span in enumerate(spans)}
         paths = LinkPaths(confidence)
-        for number, chain in enumerate(document.chains):
-            members = [rows.pop((mention.start, mention.end), -1) for mention in chain.mentions]
+        for number, (chain, members) in enumerate(zip(document.chains, chains, strict=True)):
             self.chain.update((row, number) for row in members if row >= 0)
             self._link(chain, members, paths)
             for alike in self._ranked([row for row in members if row in self.own]):
@@ -92,12 +92,15 @@ class Referents:
         return all("\n" in self._text.gap(token) for token in (short.first, short.stop))
 
 
-def _names_with_a_clitic(text: ParsedText, mentions: Mentions) -> set[str]:
-    """Words like the "Macy" of "Macy's": never without their `'s`, and not always possessors."""
-    whole, bare = set(), set()
-    for head, stop in zip(mentions.head.tolist(), mentions.stop.tolist(), strict=True):
-        if text.lower[stop - 1] != "'s" or text.xpos[stop - 1] != "POS":
-            bare.add(text.lower[stop - 1])
-        elif text.proper[head] and text.relation[head] == "nsubj":
-            whole.add(text.lower[stop - 2])
-    return whole - bare
+def _rows_with_a_clitic(text: ParsedText, mentions: Mentions, chains: list[list[int]]) -> set[int]:
+    """Names like "Macy's": of an "it", never without their `'s`, and not always possessors."""
+    head, stop, form = mentions.head.tolist(), mentions.stop.tolist(), mentions.form.tolist()
+    found: set[int] = set()
+    for rows in ([row for row in chain if row >= 0] for chain in chains):
+        names = [row for row in rows if form[row] == Form.NAME]
+        pronouns = {text.lower[head[row]] for row in rows if form[row] == Form.PRONOUN}
+        is_constant = all(text.lower[stop[row] - 1] == "'s" for row in names)
+        is_subject = any(text.relation[head[row]] == "nsubj" for row in names)
+        if is_constant and is_subject and pronouns and pronouns <= {"it", "its", "itself"}:
+            found.update(names)
+    return found

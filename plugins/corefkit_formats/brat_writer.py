@@ -35,7 +35,7 @@ class BratWriter:
     extensions: ClassVar = (".ann",)
     lacks: ClassVar = (
         *("tokens", "syntax", "speakers", "judgements", "entity names"),
-        *("heads", "optional marks", "links"),
+        *("heads", "alternative heads", "optional marks", "links"),
     )
 
     def files(self, documents: Iterable[Document]) -> Iterator[tuple[Path, str]]:

@@ -27,7 +27,7 @@ def _values(mention: Mention) -> dict[str, Any]:
     for name in ("antecedent", "confidence", "head"):
         if (value := getattr(mention, name)) is not None:
             values[name] = value
-    for name in ("parts", "empty_nodes", "optional"):
+    for name in ("parts", "empty_nodes", "optional", "other_heads"):
         if value := getattr(mention, name):
             values[name] = value
     return values
@@ -141,4 +141,5 @@ def _mention(text: str, item: Any, shift: Shift) -> Mention:
         parts,
         empty_nodes,
         bool(value("optional", bool)),
+        tuple(map(span, value("other_heads", list) or ())),
     )

@@ -25,7 +25,7 @@ class Conll2012Writer:
     extensions: ClassVar = (".conll", "_conll", ".conll2012")
     lacks: ClassVar = (
         *("syntax", "addressees", "judgements", "entity names", "entity types"),
-        *("heads", "optional marks", "links"),
+        *("heads", "alternative heads", "optional marks", "links"),
     )
 
     def write(self, documents: Iterable[Document], stream: TextIO) -> None:

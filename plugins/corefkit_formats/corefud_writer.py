@@ -26,7 +26,7 @@ class CorefudWriter:
     """CorefUD, as its scorer reads it."""
 
     extensions: ClassVar = (".conllu",)
-    lacks: ClassVar = ("judgements", "entity names", "optional marks", "links")
+    lacks: ClassVar = ("judgements", "entity names", "alternative heads", "optional marks", "links")
 
     def write(self, documents: Iterable[Document], stream: TextIO) -> None:
         """Write each document as it arrives."""

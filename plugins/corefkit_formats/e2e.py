@@ -127,7 +127,7 @@ class E2eWriter:
     extensions: ClassVar = (".jsonlines",)
     lacks: ClassVar = (
         *("syntax", "addressees", "judgements", "entity names", "entity types"),
-        *("heads", "optional marks", "links"),
+        *("heads", "alternative heads", "optional marks", "links"),
     )
 
     def write(self, documents: Iterable[Document], stream: TextIO) -> None:

@@ -27,6 +27,7 @@ _PRONOUNS = frozenset(
 )
 """For chains that come without syntax."""
 _CLITIC = re.compile(r" ?['’]s?$")
+_QUOTING = re.compile(r"(?<=[\r\n])[ \t]*>[> \t]*")
 _MOST_WORDS = 8
 _OUTNUMBERED = 5
 """A name that another chain has so many times as often is that one's, and is here by mistake."""
@@ -82,7 +83,7 @@ def entities_of(document: Document) -> list[Entity]:
 
 def _wordings(document: Document, chain: Chain) -> list[str]:
     nouns = [mention for mention in chain.mentions if not _is_pronoun(document, mention)]
-    return [_CLITIC.sub("", " ".join(mention.text.split())) for mention in nouns]
+    return [_CLITIC.sub("", " ".join(_QUOTING.sub("", noun.text).split())) for noun in nouns]
 
 
 def _entity(number: int, chain: Chain, nouns: list[str], most: Mapping[str, int]) -> Entity:
@@ -95,7 +96,8 @@ def _entity(number: int, chain: Chain, nouns: list[str], most: Mapping[str, int]
     others = [
         spelt[wording]
         for wording, count in counts.most_common()
-        if wording not in ("", name.casefold()) and wording.count(" ") < _MOST_WORDS
+        if wording not in ("", _CLITIC.sub("", name.casefold()))
+        and wording.count(" ") < _MOST_WORDS
         if most.get(wording, 0) < _OUTNUMBERED * count
     ]
     size = len(chain.mentions)

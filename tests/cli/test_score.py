@@ -124,6 +124,8 @@ def test_any_alternative_of_a_minimum_will_do(cli, tmp_path, match):
         return tmp_path / name
 
     key = sgml("key", '<COREF ID="1" MIN="Smith|chairman">the chairman Jo Smith</COREF>')
+    assert "alternative heads" in cli("convert", key, "--to", "corefud").stderr
+    (key := tmp_path / "key.jsonl").write_text(cli("convert", tmp_path / "key").stdout)
     scores = []
     for word in ("Smith", "chairman", "Jo"):
         first = "the chairman Jo Smith".replace(word, f'<COREF ID="1">{word}</COREF>')

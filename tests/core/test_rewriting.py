@@ -163,6 +163,14 @@ def test_a_file_that_fails_keeps_its_earlier_output(cli, toy, tmp_path, flags, n
     assert len(list((tmp_path / "out").iterdir())) == 2
 
 
+def test_a_file_whose_records_all_fail_keeps_its_earlier_output(cli, toy, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "a.jsonl").write_text("earlier")
+    (tmp_path / "a.jsonl").write_text('{"body": "Hello"}\n' * 2)
+    assert cli("resolve", tmp_path / "a.jsonl", "-o", tmp_path / "out", *toy.flags).exit_code == 1
+    assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["earlier"]
+
+
 def test_markup_that_comes_too_late_is_refused():
     text, resolver = "Maria waved. Run `tell her` now.", corefkit.load()
     with pytest.raises(UsageError, match="when resolving"):

@@ -125,12 +125,14 @@ def test_a_module_that_was_edited_after_its_import_is_not_cached(lab, monkeypatc
     assert fits_of_two_starts() == 1
 
 
-def test_a_folder_that_an_option_names_counts_by_its_files(tmp_path):
+@pytest.mark.parametrize("holds_the_cache", [False, True])
+def test_a_folder_that_an_option_names_counts_by_its_files(tmp_path, holds_the_cache):
+    cache = (tmp_path if holds_the_cache else tmp_path.parent) / "cache"
     (tmp_path / "words.txt").write_text("one")
-    before = _named(str(tmp_path))
-    assert _named(str(tmp_path)) == before
+    before = _named(str(tmp_path), cache)
+    assert _named(str(tmp_path), cache) == before
     (tmp_path / "words.txt").write_text("two")
-    assert _named(str(tmp_path)) != before
+    assert (_named(str(tmp_path), cache) == before) == holds_the_cache
 
 
 def test_damaged_entries_are_named_and_done_again(lab):

@@ -25,6 +25,9 @@ class Draft:
         self._pieces: list[str] = []
         self._starts, self._ends = array("i"), array("i")
 
+    def __len__(self) -> int:
+        return len(self._starts)
+
     @property
     def text(self) -> str:
         """The prose so far."""

@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 
 from corefkit._files.markup import gutenberg
 from corefkit._files.markup.draft import Draft
+from corefkit.document import Span
 
 _HIDDEN = frozenset(
     str.split(
@@ -30,7 +31,8 @@ _MAY_STAY_OPEN = frozenset(
 """Void elements, and those whose end tag is optional."""
 _REFERENCE = re.compile(r"&#?\w{1,32};?")
 _OPENING = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html)[\s>]", re.I)
-_NOTE_MARK = re.compile(r"[\s\d\[\](),*†‡–-]*")
+_NOTE_MARK = re.compile(r"\[.*\]|(?<!\d)[\d*†‡][\s\d,*†‡–-]*")
+"""What a `sup` may hold to mark a footnote. After a digit, a number is a power."""
 _FOR_THE_PARSER = str.maketrans("&\n", "+ ")
 """The parser then decodes nothing and sees one line, so its columns are offsets."""
 
@@ -50,6 +52,7 @@ def read(draft: Draft) -> None:
     elements = Elements(draft)
     elements.feed(draft.source, range(len(draft.source)))
     elements.close(len(draft.source))
+    elements.hide_note_marks()
     draft.collapse()
     if gutenberg.has_header(draft.text):
         gutenberg.hide_boilerplate(draft)
@@ -64,8 +67,9 @@ class Elements:
         self.draft = draft
         self.hiding: str | None = None
         """The outermost open element whose content is no prose."""
-        self.is_raised = False
-        """Whether a `sup` is open, in which a number is the mark of a footnote."""
+        self._raised_from: int | None = None
+        self._raised: list[Span] = []
+        """The stretches of the draft that lie in a `sup`."""
         self._hidden_from = 0
         self._depth = 0
         self._link: int | None = None
@@ -86,7 +90,8 @@ class Elements:
             return
         if tag in _BLOCKS or tag == "br":
             self.draft.gap("\n" if tag == "br" else "\n\n")
-        self.is_raised = tag == "sup" or (self.is_raised and tag not in _BLOCKS)
+        if tag == "sup":
+            self._raised_from = len(self.draft)
         if tag == "a" and self._link is None:
             self._link = offset
         if (hidden or tag in _HIDDEN) and (tag not in _MAY_STAY_OPEN or tag in _HIDDEN):
@@ -101,7 +106,9 @@ class Elements:
             self.hiding = None
         if tag in _BLOCKS:
             self.draft.gap()
-        self.is_raised &= tag != "sup" and tag not in _BLOCKS
+        if tag == "sup" and self._raised_from is not None:
+            self._raised.append((self._raised_from, len(self.draft)))
+            self._raised_from = None
         if tag == "a" and self._link is not None:
             self.draft.fixed.append((self._link, offset))
             self._link = None
@@ -111,8 +118,18 @@ class Elements:
         if self.hiding:
             doubt = f"<{self.hiding}> is never closed, so what follows it is not read"
             self.draft.doubts.append((self._hidden_from, doubt))
-        self.hiding, self.is_raised = None, False
+        self.hiding = self._raised_from = None
         self.end("a", offset)
+
+    def hide_note_marks(self) -> None:
+        """Take out the raised marks of footnotes. This comes before any other hiding."""
+        text, marks = self.draft.text, []
+        for start, end in self._raised:
+            first = end - len(text[start:end].lstrip())
+            stop = start + len(text[start:end].rstrip())
+            if first < stop and _NOTE_MARK.fullmatch(text, first, stop):
+                marks.append((first, stop))
+        self.draft.hide(marks)
 
 
 class _Parser(HTMLParser):
@@ -134,8 +151,6 @@ class _Parser(HTMLParser):
         draft, content, places = self._elements.draft, self._content, self._places
         position = self.getpos()[1]
         end = position + len(data)
-        if self._elements.is_raised and _NOTE_MARK.fullmatch(html.unescape(content[position:end])):
-            return
         for found in _REFERENCE.finditer(content, position, end):
             if (meaning := html.unescape(found[0])) != found[0]:
                 draft.copy(content[position : found.start()], places[position : found.start()])

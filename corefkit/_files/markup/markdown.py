@@ -5,7 +5,8 @@ its lines, and the inline rules are made to note where their tokens end.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -20,14 +21,13 @@ if TYPE_CHECKING:
 _Rule = Callable[["StateInline", bool], bool]
 
 _LINE_END = re.compile(r"\r\n?|\n")
-_FRONT_MATTER = re.compile(
-    r"""(---|\+\+\+) [ \t]* (?>\r\n?|\n)
-    (?: [\r\n]* (?: \#[^\r\n]* (?>\r\n?|\n) )* [\w"-]+  # blank lines, comments, and a key
-      | [\w"-]+ (?: [ ][\w"-]+ ){1,2} )                  # or at once a key of a few words
-    [ ]? [:=] .*? [\r\n] (?: \1 | \.\.\. ) [ \t]* (?![^\r\n])""",
-    re.S | re.X,
+_FENCED = re.compile(
+    r"(---|\+\+\+)[ \t]*(?:\r\n?|\n)(.*?)[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])", re.S
 )
-_END_TAG = re.compile(r"</([a-z][\w-]*)", re.I)
+_KEY = re.compile(r"""["']?[\w.-]++(?: [\w.-]++){0,2}["']? *[:=]""")
+_BESIDE_KEYS = re.compile(r"[\s#\[\]}-]|$")
+"""How the other lines of front matter begin: indented, a comment, a table or an item."""
+_TAG = re.compile(r"<(/?)([a-z][\w-]*)", re.I)
 _UNBROKEN = re.compile(r"[^\s|](?:[^\n|]*[^\s|])?|\|")
 """What a block's content has exactly as its source does: not indents, nor the `\\` of `\\|`."""
 _EXTENSION_MARKS = re.compile(r"\[\^[^\[\]\s]+\]:?|(?<=\n\n) *\[[ xX]\](?= )|\[![A-Z]+\]")
@@ -46,14 +46,15 @@ def read(draft: Draft) -> None:
     from markdown_it import MarkdownIt
 
     source = draft.source.replace("\0", "\ufffd")
-    body = front.end() if (front := _FRONT_MATTER.match(source)) else 0
+    body = _front_matter_end(source)
     lines = [body, *(end.end() for end in _LINE_END.finditer(source, body))]
     parser = MarkdownIt("commonmark", {"maxNesting": draft.limits.max_nesting + 1})
     definitions: dict[str, object] = {}
     blocks = parser.enable("table").disable("inline").parse(source[body:], definitions)
     draft.limits.check_nesting(max((t.level + t.nesting for t in blocks), default=0), None)
 
-    elements, cursor, closed = Elements(draft), 0, _last_end_tags(source)
+    elements, cursor = Elements(draft), 0
+    to_come = _surplus_end_tags(block.content for block in blocks if block.type == "html_block")
     for block in blocks:
         if block.type not in ("inline", "html_block") or not block.content or not block.map:
             continue
@@ -61,21 +62,35 @@ def read(draft: Draft) -> None:
         draft.gap()
         if block.type == "html_block":
             elements.feed(block.content, places)
+            to_come.subtract(_surplus_end_tags([block.content]))
         else:
             inline = _inline_parser()
             tokens = inline.inline.parse(block.content, inline, definitions, [])
             _read_inline(tokens, block.content, places, elements)
         cursor = places[-1]
-        if closed.get(elements.hiding, -1) < cursor:  # else it hides the blocks up to its end tag
+        if to_come[elements.hiding] < 1:  # else it hides the blocks up to its end tag
             elements.close(cursor + 1)
     elements.close(cursor + 1)
+    elements.hide_note_marks()
     draft.hide_addresses()
     draft.hide_matches(_EXTENSION_MARKS)
     draft.collapse()
 
 
-def _last_end_tags(text: str) -> dict[str | None, int]:
-    return {found[1].lower(): found.start() for found in _END_TAG.finditer(text)}
+def _front_matter_end(source: str) -> int:
+    """Two rules with prose between them are no front matter."""
+    if not (fenced := _FENCED.match(source)):
+        return 0
+    lines = [line for line in _LINE_END.split(fenced[2]) if not _BESIDE_KEYS.match(line)]
+    return fenced.end() if lines and all(map(_KEY.match, lines)) else 0
+
+
+def _surplus_end_tags(pieces: Iterable[str]) -> Counter[str | None]:
+    """For each element, how many more end tags than start tags some HTML has."""
+    surplus = Counter[str | None]()
+    for found in (found for piece in pieces for found in _TAG.finditer(piece)):
+        surplus[found[2].lower()] += 1 if found[1] else -1
+    return surplus
 
 
 def _places(content: str, source: str, cursor: int) -> Iterator[int]:
@@ -92,14 +107,16 @@ def _places(content: str, source: str, cursor: int) -> Iterator[int]:
 def _read_inline(
     tokens: "list[Token]", content: str, places: list[int], elements: Elements
 ) -> None:
-    draft, position, closed = elements.draft, 0, _last_end_tags(content)
+    draft, position = elements.draft, 0
+    to_come = _surplus_end_tags(token.content for token in tokens if token.type == "html_inline")
     for token in tokens:
         start = position
         position = max(start, token.meta.get("end", start + len(token.content)))
         if token.type == "html_inline":
             was_hiding = elements.hiding
             elements.feed(token.content, places[start:position])
-            if not was_hiding and closed.get(elements.hiding, -1) < position:
+            to_come.subtract(_surplus_end_tags([token.content]))
+            if not was_hiding and to_come[elements.hiding] < 1:
                 elements.hiding = None  # as in "a List<Object>", which was never meant as a tag
         elif token.type == "link_open":
             elements.start("a", False, places[start])

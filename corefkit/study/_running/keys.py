@@ -7,6 +7,7 @@ import secrets
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import PackageNotFoundError, requires, version
 from itertools import islice
 from pathlib import Path
@@ -52,9 +53,10 @@ class Keys:
 class Keyring:
     """Makes keys. It looks at each plugin and each named file once."""
 
-    def __init__(self, registry: Registry, scoring: Any) -> None:
+    def __init__(self, registry: Registry, scoring: Any, cache: Path) -> None:
         """`scoring` is plain data: whatever else decides an outcome."""
         self._registry, self._scoring = registry, scoring
+        self._named = partial(_named, cache=cache.resolve())
         self._known: dict[tuple[str, ...], Any] = {}
         self.versions = {name: found for name in _LIBRARIES if (found := _version(name))}
 
@@ -90,7 +92,7 @@ class Keyring:
         """A spec, with the code of its components and whatever its options name."""
         entries = [self._registry.find(*named) for named in named_in(self._registry, kind, spec)]
         code = [self._once(("code", e.kind, e.name), _code, e) for e in entries]
-        named = [self._once(("named", text), _named, text) for text in _strings(spec)]
+        named = [self._once(("named", text), self._named, text) for text in _strings(spec)]
         return spec, code, named
 
     def _trained(self, strategy: dict[str, Any]) -> Any:
@@ -135,12 +137,13 @@ def _code(entry: Entry) -> Any:
     return entry.plugin, contents, [_version(re.split(r"[^\w.-]", name)[0]) for name in packages]
 
 
-def _named(text: str) -> Any:
+def _named(text: str, cache: Path) -> Any:
     """An option may name a word list, a folder of them, or a package such as a spaCy pipeline."""
     with suppress(OSError, ValueError):
         if Path(text).is_file():
             return _content(Path(text))
-        if re.search(r"\w", text) and Path(text).is_dir():  # "" and "/" may be mere separators
+        # A folder that holds the results, as "/" does, is named only by chance.
+        if text and Path(text).is_dir() and not cache.is_relative_to(Path(text).resolve()):
             paths = sorted(islice(Path(text).rglob("*"), _MOST_FILES))
             if len(paths) == _MOST_FILES:
                 return secrets.token_hex(16)

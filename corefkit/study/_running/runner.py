@@ -36,7 +36,9 @@ class Runner:
 
     def __init__(self, plan: Plan, cache: Cache, jobs: int, scheduler: str | None) -> None:
         self.judge = Judge(plan.rules, plan.file.predictions, plan.registry)
-        self.keyring = Keyring(plan.registry, (astuple(plan.rules), plan.file.predictions))
+        self.keyring = Keyring(
+            plan.registry, (astuple(plan.rules), plan.file.predictions), cache.folder
+        )
         self._cache, self._jobs, self._scheduler = cache, jobs, scheduler
         self._materials = Materials(plan.registry, plan.documents)
 

@@ -127,7 +127,10 @@ def test_a_block_ends_a_sentence():
         ("an open <code> tag\n\nends with its block", "an open tag\n\nends with its block"),
         ("<div>\nin &lt;html&gt;\n</div>\n\n    code", "in <html>"),
         ("---\n\nnot front matter\n\n---", "not front matter"),
-        ("---\n\n# One\n\nAnn said: no\n\n---", "One\n\nAnn said: no"),
+        ("---\n\n# One\nHere: Ann\n\nShe left.\n\n---", "One\n\nHere: Ann\n\nShe left."),
+        ("---\n# a\n\nog.title: x\ntags:\n- a\nb: |\n  She left.\n---\na", "a"),
+        ("+++\ntitle = 'x'\n[extra]\nb = [\n  1,\n]\n+++\na", "a"),
+        ("Curie<sup>1</sup> left", "Curie left"),
         ("---\r\n\r\n# draft\r\ntitle: her dog\r\n---\r\na", "a"),
         ("---\nlast edited: today\n---\na", "a"),
         ("a List<Object> b <var>c</var>", "a List b"),
@@ -146,6 +149,7 @@ def test_markdown(text, expected):
         ("a<div hidden><div>b</div>c</div>d<svg/>e", "a\n\nde"),
         ("<![if x]>a<![endif]><![bogus[ b ]]>", "a"),
         ("a<sup>1</sup> b<sup><a href=n>&#91;2&#93;</a></sup> 3<sup>rd</sup> 4", "a b 3rd 4"),
+        ("a<sup><i>[</i>note a<i>]</i></sup> b<sup>1 </sup>c 10<sup>3</sup>", "a b c 103"),
         ("<ruby>a<rt>b</ruby> c", "a c"),
         ("<div>" * 5000 + "deep", "deep"),
     ],
@@ -164,6 +168,12 @@ def test_html_that_hides_the_rest_of_a_file_is_reported(tmp_path, rest):
 def test_a_block_of_markdown_that_stays_hidden_is_reported():
     with pytest.warns(CorefkitWarning, match="<script> is never closed"):
         assert prose("a\n\n<script>\n\nb", "markdown") == "a"
+
+
+@pytest.mark.parametrize("later", ["```\n</video>\n```", "<video>\n</video>"])
+def test_another_elements_end_tag_does_not_hide_the_blocks_before_it(later):
+    with pytest.warns(CorefkitWarning, match="<video> is never closed"):
+        assert prose(f"a\n\n<video controls>\n\nb\n\n{later}", "markdown") == "a\n\nb"
 
 
 def test_a_book_loses_its_licence_and_its_emphasis():

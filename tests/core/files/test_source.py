@@ -101,14 +101,16 @@ def test_a_pipe_is_read_as_it_arrives(monkeypatch):
         ('<html><meta charset="iso-8859-2">', "Łukasz Wałęsa", "iso-8859-2"),
         ('<?xml version="1.0" encoding="Shift_JIS"?>' + " " * 70_000, "山田" * 40_000, "shift_jis"),
         ('<meta charset="iso-8859-2">', "Łukasz", "utf-8"),
+        ('<meta charset="windows-874">', "สมชาย", "cp874"),
+        ('<meta charset="iso-8859-9">', "Ayşe’s", "cp1254"),
     ],
-    ids=["page", "late", "saved-again"],
+    ids=["page", "late", "saved-again", "label", "superset"],
 )
 def test_markup_that_is_not_utf_8_is_read_as_it_declares(source, opening, name, encoding):
     assert source((opening + name).encode(encoding)).text() == opening + name
 
 
-@pytest.mark.parametrize("named", ["utf-8", "utf-16", "latin1", "base64", "nonesuch"])
+@pytest.mark.parametrize("named", ["utf-8", "utf-16", "latin1", "iso-8859-15", "base64", "no"])
 def test_a_declaration_that_cannot_hold_or_adds_nothing_is_passed_over(source, named):
     page = f'<meta charset="{named}">“Zoë”'
     with pytest.warns(CorefkitWarning, match="Windows-1252"):
@@ -116,5 +118,5 @@ def test_a_declaration_that_cannot_hold_or_adds_nothing_is_passed_over(source, n
 
 
 def test_bytes_that_belie_a_declaration_are_refused(source):
-    with pytest.raises(InputError, match="not valid euc-jp, which it declares"):
+    with pytest.raises(InputError, match="not valid euc_jp, which it declares"):
         source(b'<meta charset="euc-jp">\xff\xff').text()

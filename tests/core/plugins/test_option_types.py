@@ -47,3 +47,15 @@ def test_a_validator_of_attrs_gives_its_message_alone(registry):
     registry = offering(registry, type=int, default=1, validator=attrs.validators.in_([1, 2]))
     with pytest.raises(UsageError, match=r"mine: 'size' must be in \[1, 2\] \(got 3\)$"):
         build(registry, "featurizer", {"name": "mine", "size": 3})
+
+
+@pytest.mark.parametrize(("given", "value"), [("a, b.txt", "a, b.txt"), ('["a", "b"]', ["a", "b"])])
+def test_where_text_will_do_a_list_needs_its_brackets(registry, given, value):
+    registry = offering(registry, type=str | list[str], default="")
+    assert build(registry, "featurizer", {"name": "mine", "size": given}).size == value
+
+
+def test_any_other_error_of_a_value_is_given_whole(registry):
+    registry = offering(registry, type=int, default=1, validator=lambda *_: b"\xe9".decode())
+    with pytest.raises(UsageError, match="can't decode byte"):
+        build(registry, "featurizer", "mine")

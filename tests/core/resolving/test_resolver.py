@@ -148,6 +148,13 @@ def test_a_name_keeps_a_clitic_that_is_its_own():
     text = "Macy's is old. It shut its shops. We met Tom's wife, and she took Tom's car."
     names = {chain.name for chain in corefkit.load()(text).chains}
     assert {"Macy's", "Tom"} <= names
+    assert corefkit.load()("Maria's running late. She missed the bus.").chains[0].name == "Maria"
+
+
+def test_a_name_has_no_marks_of_a_quoted_message():
+    document = corefkit.load()("> > We met Carla\n> > Mendez. She smiled.")
+    corefkit.write(document, table := io.StringIO(), format="entities")
+    assert table.getvalue().splitlines()[1] == ",1,Carla Mendez,person,,2,1"
 
 
 def test_text_and_open_files_are_not_taken_for_documents_and_paths(tmp_path):

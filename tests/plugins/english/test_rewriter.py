@@ -134,6 +134,8 @@ def test_what_cannot_be_spelt_out_stays(source):
         ("[1 Tom] left. We sat on [1 his] own chair.", "We sat on Tom's own chair."),
         ("[1 Tom] left. Ann called [1 him] twice.", "Ann called Tom twice."),
         ("[1 Tom Baker Resigns]\n\n[1 Tom] resigned. [1 He] left.", ". Tom left."),
+        ("[1 Bo] won. [2 Ann's] was better. [2 She] left.", ". Ann left."),
+        ("[1 Maria's] running late. [1 She] wants a taxi.", ". Maria wants a taxi."),
         ("[1 Macy's] is old. [1 It] shut [1 its] shops.", "Macy's shut Macy's shops."),
         ("> [1 Ann] called. [1 Her]\n> assistant will reply.", "Ann's\n> assistant will reply."),
     ],

@@ -160,15 +160,25 @@ def test_a_tsv_name_asks_for_tabs_and_a_late_field_is_reported(cli, tmp_path):
         "{She} left.",
         "<p>She left.</p>",
         "name\tage\nAna\t7\n",
-        "Hi Tom,\nMaria left. She sent this table:\n\nid,text\n1,hello\n2,world\n",
         "Maria listed the columns.\n\nid, text, date\n",
         "Columns\n\nid, text, date\n\nTom left early, and he came back\n",
-        "She wants these:\nField\tText\nName\tAna\n",
         "",
     ],
 )
 def test_prose_is_never_taken_for_another_format(load, text):
     assert [(d.origin.format, d.text) for d in load(text)] == [("text", text)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hi Tom,\nMaria left. She sent this table:\n\nid,text\n1,hello\n2,world\n",
+        "She wants these:\nField\tText\nName\tAna\n",
+    ],
+)
+def test_prose_that_ends_in_a_table_stays_prose_with_a_warning(load, text):
+    with pytest.warns(CorefkitWarning, match="--from csv"):
+        assert [document.text for document in load(text)] == [text]
 
 
 def test_e2e_speakers_and_bad_spans(load, words):
