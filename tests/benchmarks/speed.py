@@ -188,10 +188,17 @@ def tournament():
 
 
 def training():
-    with tempfile.TemporaryDirectory() as folder:
-        options = ("--recipe", ROOT / "examples/recipes/ranking.toml", "-o", Path(folder, "m"))
-        spent, peak = process(*COMMAND, "train", "ontogum:train", *options)
+    def run(jobs):
+        with tempfile.TemporaryDirectory() as folder:
+            model, start = Path(folder, "m"), time.perf_counter()
+            options = ("--recipe", ROOT / "examples/recipes/ranking.toml", "-o", model, "-j", jobs)
+            spent, peak = process(*COMMAND, "train", "ontogum:train", *options)
+            return spent, peak, time.perf_counter() - start, model.read_bytes()
+
+    (spent, peak, one, expected), (*_, two, found) = run(1), run(2)
+    assert found == expected
     row(f"Training on ontogum:train ({spent / 60:.1f} CPU-minutes), peak memory", peak, 4, "GB")
+    row("Its wall-clock time, two workers / one, with an identical model", two / one, 1)
 
 
 def start():
