@@ -4,7 +4,6 @@ import io
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from html import escape
-from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -174,9 +173,11 @@ class Document:
             start, end = prose.inward(mention.start, mention.end)
             head = mention.head and prose.inward(*mention.head)
             parts = tuple(prose.inward(*part) for part in mention.parts)
-            mention = evolve(mention, other_heads=tuple(starmap(prose.inward, mention.other_heads)))
+            others = tuple(prose.inward(*other) for other in mention.other_heads)
             text = prose.text[start:end]
-            return evolve(mention, start=start, end=end, text=text, head=head, parts=parts)
+            return evolve(
+                mention, start=start, end=end, text=text, head=head, parts=parts, other_heads=others
+            )
 
         if tokens := self.tokens:
             starts, ends = zip(*map(prose.inward, tokens.starts, tokens.ends), strict=True)

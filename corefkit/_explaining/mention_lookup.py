@@ -37,8 +37,9 @@ def find_words(documents: Iterable[Document], wanted: str) -> tuple[Document, Sp
     if len(places) < number:
         often = {0: "nowhere", 1: "only once"}.get(len(places), f"only {len(places)} times")
         case = ", in just that case" if exact else ""
-        hint = f"; for the words {wanted!r}, write {wanted + ':1'!r}" if words[-1].isdigit() else ""
-        raise InputError(f"{words!r} occurs {often} in the text{case}{hint * bool(numbered)}")
+        is_time = numbered and words[-1].isdigit()  # as in 10:30
+        hint = f"; for the words {wanted!r}, write {wanted + ':1'!r}" if is_time else ""
+        raise InputError(f"{words!r} occurs {often} in the text{case}{hint}")
     return places[number - 1]
 
 

@@ -4,8 +4,6 @@ import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-import webencodings
-
 from corefkit.errors import InputError, UsageError
 
 _MARKS = (  # UTF-32's little-endian mark begins with UTF-16's
@@ -33,14 +31,14 @@ def decode(
     A file that looks like ASCII is UTF-8 or not by its first other bytes, however late. If not, it
     is what its markup declares, or else Windows-1252, and then `guessed` is called.
     """
-    decoder = declared = None
+    decoder, opening = None, b""
     undecided = False
     line = 1
     for block, final in _with_end(blocks):
         first = decoder is None
         if decoder is None:
             encoding = encoding or _evident(block)
-            undecided, declared = encoding is None, _declared(block)
+            undecided, opening = encoding is None, block
             decoder = _decoder(encoding or "utf-8")
         try:
             text = decoder.decode(block, final)
@@ -51,18 +49,13 @@ def decode(
                 line += before.decode(encoding or "utf-8", "ignore").count("\n")
                 message = f"not valid {(encoding or 'utf-8').upper()}; {_HINT}"
                 raise InputError(message, name, line) from None
-            if declared and _WINDOWS_ONLY.search(error.object.decode(declared, "ignore")):
-                declared = None
+            declared = _declared(opening, error.object)
             encoding, decoder = declared or _WESTERN, _decoder(declared or _WESTERN)
-            if declared is None:
+            if declared:
+                text = _as_declared(decoder, declared, error.object, final, name, line)
+            else:
                 text = _western(error.object, name, line)
                 guessed()
-            else:
-                try:
-                    text = decoder.decode(error.object, final)
-                except UnicodeError:
-                    message = f"not valid {declared}, which it declares; {_HINT}"
-                    raise InputError(message, name, line) from None
         except UnicodeError as error:
             raise InputError(f"not valid {encoding}: {error}", name, line) from None
         undecided = undecided and text.isascii()
@@ -80,13 +73,30 @@ def declared_encoding(text: str) -> str | None:
     return found[1] if found else None
 
 
-def _declared(block: bytes) -> str | None:
-    """The encoding of a page or an XML file, as browsers take it, if the guess would be wrong."""
-    label = block.lstrip().startswith(b"<") and declared_encoding(block.decode("latin-1"))
+def _declared(opening: bytes, block: bytes) -> str | None:
+    """What a page or an XML file declares, as browsers take it, unless this block belies that."""
+    import webencodings
+
+    label = opening.lstrip().startswith(b"<") and declared_encoding(opening.decode("latin-1"))
     found = webencodings.lookup(label) if label else None
     if found is None or found.name.startswith(("utf-", "x-user", "replacement", "windows-1252")):
         return None
-    return "cp932" if found.name == "shift_jis" else str(found.codec_info.name)
+    encoding = "cp932" if found.name == "shift_jis" else str(found.codec_info.name)
+    return None if _WINDOWS_ONLY.search(block.decode(encoding, "ignore")) else encoding
+
+
+def _as_declared(
+    decoder: codecs.IncrementalDecoder,
+    declared: str,
+    block: bytes,
+    final: bool,
+    name: str,
+    line: int,
+) -> str:
+    try:
+        return decoder.decode(block, final)
+    except UnicodeError:
+        raise InputError(f"not valid {declared}, which it declares; {_HINT}", name, line) from None
 
 
 def _with_end(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TextIO, cast
@@ -64,11 +65,14 @@ def write_from(
     documents = [documents] if isinstance(documents, Document) else documents
     format = format or output_format(output, registry)
 
-    def writer_for(document: Document | None) -> Any:
-        name = format_of(document) if format_of and document else format
+    @cache
+    def named(name: str) -> Any:
         return build(registry, "writer", {**(options or {}), "name": name})
 
-    writer = writer_for(None)
+    def writer_for(document: Document) -> Any:
+        return named(format_of(document) if format_of else format)
+
+    writer = named(format)
     if report_layers:
         documents = reporting_losses(documents, format, getattr(writer, "lacks", ()))
     protected, path = Protected(inputs, include, registry), _path_of(output)
@@ -86,7 +90,7 @@ def write_from(
         with to_stream(given, getattr(writer, "styled", False)) as stream:
             writer.write(documents, stream)
     elif is_folder(path):
-        _mirror(documents, Path(path), writer_for, protected)
+        _mirror(documents, Path(path), writer, writer_for, protected)
     else:
         with _file(Path(path), protected) as stream:
             writer.write(documents, stream)
@@ -147,16 +151,16 @@ def _below(folder: Path, relative: Path) -> Path:
 def _mirror(
     documents: Iterable[Document],
     folder: Path,
-    writer_for: Callable[[Document | None], Writer],
+    usual: Writer,
+    writer_for: Callable[[Document], Writer],
     protected: Protected,
 ) -> None:
     """One file for each input file, at the same path below the folder."""
     make_folder(folder)
-    writer = writer_for(None)
     for file in protected.files:
         relative = file.relative or Path(Path(file.path).name)
         if relative.suffix not in _NO_DOCUMENTS:
-            protected.check(expected := folder / _mirrored(relative, writer))
+            protected.check(expected := folder / _mirrored(relative, usual))
             check_file(expected)
     taken: set[str] = set()
     for (_, relative), group in groupby(documents, _input_of):

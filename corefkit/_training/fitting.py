@@ -117,7 +117,7 @@ def fit_mentions(
     key, states = Key.of(words, texts.answers), {}
     detector = build(registry, "detector", recipe.detector)
     if isinstance(detector, LearningDetector):
-        states["detector"], found = detect_out_of_fold(detector, texts, recipe, registry, jobs)
+        states["detector"], found = detect_out_of_fold(detector, texts, key, recipe, registry, jobs)
     else:
         found = stages.detect(detector, words)
     mentions = stages.describe(describer, found)

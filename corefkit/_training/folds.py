@@ -30,21 +30,23 @@ _Found = TypeVar("_Found")
 
 
 def detect_out_of_fold(
-    detector: LearningDetector, texts: Texts, recipe: Recipe, registry: Registry, jobs: int
+    detector: LearningDetector,
+    texts: Texts,
+    key: Key,
+    recipe: Recipe,
+    registry: Registry,
+    jobs: int,
 ) -> tuple[State, Mentions]:
     """The detector as fitted on all the training documents, and their mentions."""
     words, answers = texts.words, texts.answers
 
     def subset(chosen: Bools) -> tuple[Words, list[Document]]:
-        if chosen.all():
-            return words, answers
         numbers = np.flatnonzero(chosen).tolist()
         return Words([words.documents[n] for n in numbers]), [answers[n] for n in numbers]
 
     def fit(chosen: Bools) -> State:
-        part, documents = subset(chosen)
-        learned = detector.fit(part, Key.of(part, documents), recipe.seed)
-        return storable("detector", detector, learned)
+        own = key if chosen.all() else Key.of(*subset(chosen))
+        return storable("detector", detector, detector.fit(own.mentions.words, own, recipe.seed))
 
     def detect(state: State, held: Bools) -> tuple[Array, ...]:
         part = stages.detect(detector.load(state), subset(held)[0])

@@ -13,6 +13,7 @@ def mention_of(
     pieces: Sequence[Span],
     *,
     head: Span | None = None,
+    other_heads: tuple[Span, ...] = (),
     optional: bool = False,
     empty_nodes: tuple[str, ...] = (),
 ) -> Mention:
@@ -24,6 +25,7 @@ def mention_of(
         end,
         text[start:end],
         head=head,
+        other_heads=other_heads,
         parts=parts,
         optional=optional,
         empty_nodes=empty_nodes,

@@ -98,10 +98,12 @@ class CsvReader:
         has_text = records.find_field(self.text_field, names) is not None
         if named:
             return 0.3 if has_text or (len(names) > 1 and table.is_even) else 0
-        if table.is_quoted and has_text and len(names) > 1 and table.body and table.is_even:
-            doubt = "not taken for a table, since sentences stand above this header; see --from csv"
-            warn(doubt, source.name, table.header.line)
-        if table.is_quoted or len(names) < 2:
+        if len(names) < 2:
+            return 0
+        if table.is_quoted:
+            if has_text and table.body and table.is_even:
+                doubt = "not taken for a table, since sentences stand above this header"
+                warn(f"{doubt}; see --from csv", source.name, table.header.line)
             return 0
         # Prose has a space after its commas, and no line of it is only names.
         if table.is_spaced and has_text and records.find_field("id", names):

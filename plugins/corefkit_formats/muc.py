@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import ClassVar
 
-from attrs import define, evolve, frozen
+from attrs import define, frozen
 
 from corefkit.document import Chain, Document, Mention, Origin, Span
 from corefkit.errors import InputError, warn
@@ -153,8 +153,9 @@ def _chains(text: str, markables: list[_Markable], faults: Faults) -> tuple[Chai
             if not heads:
                 warn(f"MIN={attributes['MIN']!r} is not in its mention; ignored", faults.path, line)
             head, *others = heads or [span]
-            mention = mention_of(text, [span], head=head, optional=optional)
-            mentions[index] = evolve(mention, other_heads=tuple(others))
+            mentions[index] = mention_of(
+                text, [span], head=head, other_heads=tuple(others), optional=optional
+            )
         if id := attributes.get("ID"):
             if id in seen:
                 warn(f"ID={id} is used twice; the two mentions are joined", faults.path, line)

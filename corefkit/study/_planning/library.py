@@ -85,7 +85,7 @@ class Library:
         trained = {self.documents[each].text for each in split.train}
         if leaked := sum(self.documents[each].text in trained for each in split.dev):
             warn(f"{leaked} of the dev documents of {name} are in its train too")
-        seen = {self.documents[each].text for each in (*split.train, *split.dev)}
+        seen = trained | {self.documents[each].text for each in split.dev}
         if leaked := sum(self.documents[each].text in seen for each in split.test):
             warn(f"{leaked} of the test documents of {name} are in its train or dev too")
 
