@@ -142,6 +142,25 @@ def test_the_instances_file_has_a_row_for_each_instance(tiny, examples, tmp_path
     assert list(rows[0])[-len(model.manifest["features"]) :] == model.manifest["features"]
 
 
+@pytest.mark.parametrize(
+    "strategy", [None, "ranking", "round-robin", "best-first", "closest-first"]
+)
+def test_with_no_recipe_training_follows_the_example_of_its_strategy_and_no_model(
+    strategy, tiny, examples, registry, monkeypatch
+):
+    def stop(documents, recipe, *_, **__):
+        raise KeyboardInterrupt(recipe)
+
+    monkeypatch.setattr("corefkit._pipeline.training.train.fit", stop)
+    monkeypatch.setattr("corefkit._runtime.models.model_file.Model.open", None)
+    settings = {"selector.learner": "network", "selector.learner.epochs": 3}
+    settings |= {"features.vectors.dimensions": 8, "annotator.pipeline": "en_core_web_sm"}
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        corefkit.train(tiny, settings=settings | ({"strategy": strategy} if strategy else {}))
+    example = read_recipe(examples / "recipes" / f"{strategy or 'ranking'}.toml", registry)
+    assert stopped.value.args == (example.changed(settings, registry),)
+
+
 def test_a_mapping_in_place_of_a_recipe_is_pointed_to_settings(tiny):
     with pytest.raises(UsageError, match=r"not dict; .* settings="):
         corefkit.train(tiny, {"learner": "c5"})

@@ -17,7 +17,13 @@ from corefkit._runtime.models.archive import LIMIT_SETTING
 from corefkit._runtime.models.lookup import find_model, member_of
 from corefkit._runtime.models.model_file import Model
 from corefkit._runtime.models.needs import identity_of, recipe_of
-from corefkit._runtime.models.recipe import Recipe, read_recipe, shipped_recipes
+from corefkit._runtime.models.recipe import (
+    DEFAULT_RECIPE,
+    Recipe,
+    read_recipe,
+    shipped_recipe,
+    shipped_recipes,
+)
 from corefkit._runtime.plugins.registry import Registry, load_registry
 from corefkit._runtime.workers import worker_count
 from corefkit.contracts import State
@@ -41,8 +47,8 @@ def train(
 ) -> Resolver:
     """Train a model on named corpora, files, folders or documents.
 
-    `recipe` is a TOML file, `"multilingual"`, or a model or resolver whose recipe to follow. By
-    default it is the ready model of the strategy in `settings`, or else the default model.
+    `recipe` is a TOML file, `"features"` (the default), `"multilingual"`, or a model or resolver
+    whose recipe to follow.
     `settings` maps dotted paths to values, as `--set` does: `{"language": "nl", "seed": 1}`. `dev`
     calibrates the confidence and is scored. `instances` names a CSV file for the instances.
     `checkpoints` names a folder in which a recipe with an encoder keeps its vectors and its
@@ -96,19 +102,18 @@ def _recipe(
             "give changes to a recipe as settings={...}"
         )
     name = strategy.get("name") if isinstance(strategy, Mapping) else strategy
-    if given is None and name in registry.names("model"):
-        given = name
-    elif given in (shipped := shipped_recipes()) and not Path(given).is_file():
-        recipe = read_recipe(shipped[given], registry)
-        if name != recipe.strategy["name"] and name in registry.names("model"):
-            # A strategy's defaults are its paper's. Those of its ready model suit a shortlist.
-            ready = recipe_of(find_model(name, None, registry), registry)
-            recipe = evolve(recipe, strategy=ready.strategy)
-        return recipe, None
-    elif given is not None and _is_toml(Path(given)):
+    if given is None and name in registry.names("model") and not _is_built_in(name, registry):
+        given = name  # a plugin's strategy, which only its own model has options for
+    elif given is None or (given in shipped_recipes() and not Path(given).is_file()):
+        return shipped_recipe(str(given or DEFAULT_RECIPE), str(name), registry), None
+    elif _is_toml(Path(given)):
         return read_recipe(Path(given), registry), None
     model = find_model(member_of(given, name, registry), None, registry, max_unpacked)
     return recipe_of(model, registry), model
+
+
+def _is_built_in(strategy: str, registry: Registry) -> bool:
+    return registry.find("strategy", strategy).distribution == "corefkit"
 
 
 def _parser_of(model: Model, recipe: Recipe, registry: Registry) -> State | None:

@@ -36,6 +36,8 @@ STAGES = {
 }
 """The kind of component that each of these keys of a recipe holds."""
 
+DEFAULT_RECIPE = "features"
+
 _OPTIONAL = frozenset({"encoder", "parser"})
 _READING_WORDS = frozenset({"parser", "detector", "describer", "selector", "featurizer"})
 _RESOLVING_ONLY = frozenset(
@@ -202,6 +204,15 @@ class Recipe:
 def shipped_recipes() -> dict[str, Path]:
     """The recipes that `--recipe` takes by name, though no model of that name exists."""
     return {path.stem: path for path in Path(__file__).with_name("recipes").glob("*.toml")}
+
+
+def shipped_recipe(name: str, strategy: str, registry: Registry) -> Recipe:
+    """A shipped recipe, with the options that suit this strategy if there are any."""
+    recipe = read_recipe(shipped_recipes()[name], registry)
+    suited = read_toml(Path(__file__).with_name("strategies.toml"), "table").get(strategy, {})
+    if name != DEFAULT_RECIPE:
+        suited.pop("learner", None)
+    return recipe.changed(suited, registry)
 
 
 def read_recipe(path: Path, registry: Registry) -> Recipe:

@@ -44,8 +44,8 @@ def train(
         str | None,
         typer.Option(
             metavar="FILE|NAME",
-            help="A TOML recipe, multilingual, or a model whose recipe to follow. "
-            "[default: the strategy's bundled model]",
+            help="A TOML recipe, features, multilingual, or a model whose recipe to follow. "
+            "[default: features]",
         ),
     ] = None,
     language: Annotated[
