@@ -15,19 +15,7 @@ from typing import Annotated
 import typer
 
 from corefkit import progress
-from corefkit.cli.commands import (
-    convert,
-    data,
-    evaluate,
-    explain,
-    model,
-    plugins,
-    resolve,
-    score,
-    serve,
-    study,
-    train,
-)
+from corefkit.cli.commands import data, explain, model, plugins, resolve, score, serve, study, train
 from corefkit.cli.messages import examples, say, show_warning
 from corefkit.errors import CorefkitError, CorefkitWarning, UsageError
 
@@ -104,8 +92,7 @@ def program() -> typer.Typer:
             'corefkit resolve --text "Maria waved. Tom thanked her."', "corefkit resolve --help"
         ),
     )
-    using = (resolve, serve, explain, convert)
-    for module in (*using, train, evaluate, score, study, model, data, plugins):
+    for module in (resolve, serve, explain, train, score, study, model, data, plugins):
         app.add_typer(module.app)
     return app
 

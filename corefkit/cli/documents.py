@@ -14,9 +14,8 @@ from corefkit._io.writing import output_format
 from corefkit._pipeline.resolver import Resolver
 from corefkit._pipeline.rewriting.output import CHUNKS, Output
 from corefkit._runtime.plugins.registry import Registry
-from corefkit.cli.component_options import Settings
-from corefkit.cli.document_options import Writing
 from corefkit.cli.messages import say
+from corefkit.cli.options import Settings, Writing
 from corefkit.document import Document
 from corefkit.errors import InputError, UsageError
 

@@ -1,19 +1,14 @@
 """Scores, tests and mistakes as plain text, one section at a time."""
 
-import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
-
+from corefkit.cli.messages import table
 from corefkit.escaping import inert
 from corefkit.scoring import ConfidentLinks, Difference, Excerpt, Mistake, Mistakes, Scores
 from corefkit.scoring._mistakes import SIDES
 from corefkit.scoring._scores import METRIC_NAMES
 
 _EXAMPLES = 3
-_NEVER_WRAPS = 100_000
 
 
 def show(sections: Iterable[str]) -> None:
@@ -46,7 +41,7 @@ def totals(scores: Scores, title: str = "") -> str:
             [name, row["accuracy"] if row["total"] else None, row["right"], row["total"]]
             for name, row in kinds.items()
         ]
-        return _table([title, "Accuracy", "Right", "Total"], rows)
+        return table([title, "Accuracy", "Right", "Total"], rows)
     rows = []
     for metric in _shown(scores):
         score = scores[metric]
@@ -54,7 +49,7 @@ def totals(scores: Scores, title: str = "") -> str:
         rows.append([_name(metric, indent=True), *rates, score.f1])
     if "gap" in figures:
         rows.append(["  feminine / masculine", None, None, figures["gap"]["bias"]])
-    return _table([title, "Recall", "Precision", "F1"], rows)
+    return table([title, "Recall", "Precision", "F1"], rows)
 
 
 def parts(title: str, scores: Iterable[tuple[str, Scores]]) -> str:
@@ -62,7 +57,7 @@ def parts(title: str, scores: Iterable[tuple[str, Scores]]) -> str:
     named = list(scores)
     metrics = _shown(named[0][1])
     rows = [[name, *(_f1(part, metric) for metric in metrics)] for name, part in named]
-    return _table([title, *map(_name, metrics)], rows)
+    return table([title, *map(_name, metrics)], rows)
 
 
 def documents(scores: Scores) -> str:
@@ -86,7 +81,7 @@ def differences(scores: Scores, tested: Mapping[str, Difference]) -> str:
     ]
     measure = "Accuracy" if scores.headline == "pronouns" else "F1"
     header = [measure, "95% interval", "Bootstrap p", "Won/tied/lost", "Sign test p"]
-    return _table(["Second less first", *header], rows)
+    return table(["Second less first", *header], rows)
 
 
 def confidence(levels: Sequence[ConfidentLinks]) -> str:
@@ -95,7 +90,7 @@ def confidence(levels: Sequence[ConfidentLinks]) -> str:
         [f">= {x.confidence}" if x.confidence else "any", x.links, x.share, x.precision]
         for x in levels
     ]
-    return _table(["Confidence", "Links", "Share", "Precision"], rows) if rows else ""
+    return table(["Confidence", "Links", "Share", "Precision"], rows) if rows else ""
 
 
 def errors(mistakes: Mistakes) -> Iterator[str]:
@@ -105,11 +100,11 @@ def errors(mistakes: Mistakes) -> Iterator[str]:
             examples = map(_example, mistakes.examples(side, cause, _EXAMPLES))
             yield "\n".join([f"{side.capitalize()} errors: {cause}", *examples])
     for side, unit in zip(SIDES, ("anaphors", "links"), strict=True):
-        table, kinds = mistakes.table(side), mistakes.totals[side]
-        table["all errors"] = {kind: sum(row[kind] for row in table.values()) for kind in kinds}
-        table[f"all {unit}"] = dict(kinds)
-        rows = [[cause, *row.values(), sum(row.values())] for cause, row in table.items()]
-        yield _table([f"{side.capitalize()} errors", *kinds, "All"], rows)
+        causes, kinds = mistakes.table(side), mistakes.totals[side]
+        causes["all errors"] = {kind: sum(row[kind] for row in causes.values()) for kind in kinds}
+        causes[f"all {unit}"] = dict(kinds)
+        rows = [[cause, *row.values(), sum(row.values())] for cause, row in causes.items()]
+        yield table([f"{side.capitalize()} errors", *kinds, "All"], rows)
 
 
 def _example(mistake: Mistake) -> str:
@@ -150,17 +145,3 @@ def _f1(scores: Scores, metric: str) -> float | None:
 
 def _p(value: float) -> str:
     return f"{value:.4f}" if value >= 0.00005 else f"{value:.0e}"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    def cell(value: object) -> Text:  # a Text, so that no name is taken for Rich's markup
-        if value is None:
-            return Text("-")
-        return Text(f"{value:.2f}" if isinstance(value, float) else inert(str(value)))
-
-    figures = (Column(cell(name), justify="right") for name in header[1:])
-    table = Table(Column(cell(header[0])), *figures, box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*map(cell, row))
-    Console(file=(page := io.StringIO()), width=_NEVER_WRAPS, color_system=None).print(table)
-    return page.getvalue().rstrip("\n")

@@ -10,7 +10,9 @@ _OF_LIGHTGBM = dict.fromkeys(("sklearn", "pandas", "matplotlib", "dask", "pyarro
 _OF_SPACY = {"torch": "thinc"}
 
 
-def import_less(registry: "corefkit.Registry", is_ready_model: bool) -> None:
+def import_less(
+    registry: "corefkit.Registry", model: str | None, changes: Mapping[str, object]
+) -> None:
     """Keep LightGBM and spaCy from importing the optional libraries that they would not use.
 
     This lasts as long as the process, so it is for commands and not for the Python API. Another
@@ -18,6 +20,7 @@ def import_less(registry: "corefkit.Registry", is_ready_model: bool) -> None:
     """
     if any(entry.distribution != "corefkit" for entry in registry.entries):
         return
+    is_ready_model = model in (None, *registry.names("model")) and not changes
     sys.meta_path.insert(0, _Withholding(_OF_LIGHTGBM | (_OF_SPACY if is_ready_model else {})))
     if is_ready_model:  # spaCy imports its whole command line, only to offer `spacy.info`
         stand_in = ModuleType("spacy.cli.info")

@@ -1,1 +1,1 @@
-"""One command, or group of commands, a module. Each has a Typer `app`."""
+"""The commands. Each module has a Typer `app`."""

@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from corefkit.cli.component_options import Plugins
 from corefkit.cli.messages import examples, say
-from corefkit.cli.option_groups import with_groups
+from corefkit.cli.options import Plugins, with_groups
 
 app = typer.Typer(
     name="data",

@@ -6,10 +6,8 @@ from typing import Annotated
 import typer
 
 import corefkit
-from corefkit.cli.component_options import Components
 from corefkit.cli.messages import examples, say
-from corefkit.cli.model_options import StrategyOption
-from corefkit.cli.option_groups import with_groups
+from corefkit.cli.options import Components, StrategyOption, with_groups
 from corefkit.errors import UsageError
 from corefkit.escaping import inert
 

@@ -8,9 +8,8 @@ from typing import Annotated, Any
 import typer
 
 import corefkit
-from corefkit.cli.component_options import Components, Plugins
 from corefkit.cli.messages import examples, say
-from corefkit.cli.option_groups import with_groups
+from corefkit.cli.options import Components, Plugins, with_groups
 from corefkit.errors import UsageError
 from corefkit.escaping import inert
 

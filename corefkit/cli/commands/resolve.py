@@ -1,28 +1,29 @@
-"""`corefkit resolve`."""
+"""`corefkit resolve` and `corefkit convert`, which read documents and write them out."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from attrs import define
 
+import corefkit
 from corefkit import progress
-from corefkit.cli.component_options import Components
-from corefkit.cli.document_options import Reading, Writing
 from corefkit.cli.messages import examples, say
-from corefkit.cli.model_options import (
+from corefkit.cli.options import (
+    Components,
     JobsOption,
     KnownOption,
     MinConfidenceOption,
     ModelChoice,
+    Reading,
     SchedulerOption,
-    Singletons,
     SingletonsOption,
+    Writing,
+    with_groups,
 )
-from corefkit.cli.option_groups import with_groups
 from corefkit.cli.startup import import_less
 from corefkit.document import Document
 
@@ -68,7 +69,7 @@ def resolve(
     ] = None,
     choice: ModelChoice,
     min_confidence: MinConfidenceOption = 0.0,
-    singletons: SingletonsOption = Singletons.drop,
+    singletons: SingletonsOption = "drop",
     reading: Reading,
     writing: Writing,
     jobs: JobsOption = 1,
@@ -87,8 +88,7 @@ def resolve(
 
     settings = components.settings("recipe", "reader", "writer", "rewriter")
     registry, output = components.registry, writing.output
-    is_ready_model = choice.model in (None, *registry.names("model")) and not settings.recipe
-    import_less(registry, is_ready_model)
+    import_less(registry, choice.model, settings.recipe)
     documents, paths = given_documents(
         inputs or [], text, reading.keywords(settings), registry, keep_going=True
     )
@@ -96,7 +96,7 @@ def resolve(
         settings,
         registry,
         min_confidence=min_confidence,
-        singletons=str(singletons),
+        singletons=singletons,
         known=known,
         quotations=quotations or writing.to == "quotations",
     )
@@ -106,12 +106,13 @@ def resolve(
         documents, rewrite, writing, settings, registry, lambda: resolver
     )
     named = (choice.model, known, settings.writer.get("key"), *(components.files or ()))
-    tally = _Tally(on_screen=output in (None, "-") and sys.stdout.isatty())
+    failures: list[str] = []
+    on_screen = output in (None, "-") and sys.stdout.isatty()
     job = Job(resolver, output, plan.rewriter)
     with job, closing(job.pipe(documents, jobs, scheduler)) as results:
         written = write_from(
             [*paths, *(path for path in named if path and Path(path).is_file())],
-            plan.documents(tally.counting(results)),
+            plan.documents(_reported(results, failures, on_screen)),
             output,
             format=plan.format,
             format_of=plan.format_of,
@@ -119,27 +120,75 @@ def resolve(
             include=reading.include,
             registry=registry,
         )
-        job.finish(written, tally.failures)
-    if tally.failures:
+        job.finish(written, len(failures))
+    if failures:
         raise typer.Exit(1)
 
 
-@define
-class _Tally:
-    """Shows the progress of a stream of results, and reports those that failed."""
+@app.command(
+    epilog=examples(
+        "corefkit convert story.conllu -o story.conll",
+        "corefkit convert corpus/ --include '*.apf.xml' --to brat -o corrected/",
+        "corefkit convert corrected/ --rewrite --to text -o explicit/",
+    )
+)
+@with_groups
+def convert(
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input."),
+    ] = None,
+    *,
+    rewrite: Annotated[
+        bool,
+        typer.Option("--rewrite", help="Replace the pronouns, going by the input's own chains."),
+    ] = False,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model", metavar="PATH|NAME", help="Whose parser --rewrite and --to chunks use."
+        ),
+    ] = None,
+    reading: Reading,
+    writing: Writing,
+    components: Components,
+) -> None:
+    """Write documents and their chains in another format."""
+    from corefkit._io.writing import write_from
+    from corefkit._pipeline.rewriting.rewrite import from_own_chains
+    from corefkit.cli.documents import planned_output
 
-    on_screen: bool
-    """Whether the results go to the terminal, where a bar would run through them."""
-    failures: int = 0
+    settings, registry = components.settings("reader", "writer", "rewriter"), components.registry
+    inputs = inputs or ["-"]
+    documents = corefkit.read(inputs, registry=registry, **reading.keywords(settings))
+    resolver = cache(partial(corefkit.load, model, registry=registry))
+    documents, plan = planned_output(documents, rewrite, writing, settings, registry, resolver)
+    if plan.rewriter:
+        documents = plan.documents(from_own_chains(documents, resolver(), plan.rewriter))
+    write_from(
+        inputs,
+        documents,
+        writing.output,
+        format=plan.format,
+        format_of=plan.format_of,
+        options=settings.writer,
+        include=reading.include,
+        report_layers=plan.rewriter is None,
+        registry=registry,
+    )
 
-    def counting(self, results: Iterator[tuple[Document, Any]]) -> Iterator[tuple[Document, Any]]:
-        with ExitStack() as bar:
-            advance = bar.enter_context(progress.step("Resolving documents"))
-            for document, edits in results:
-                advance(1)
-                if self.on_screen:
-                    bar.close()
-                if document.error:
-                    self.failures += 1
-                    say(f"error: {document.error}")
-                yield document, edits
+
+def _reported(
+    results: Iterator[tuple[Document, Any]], failures: list[str], on_screen: bool
+) -> Iterator[tuple[Document, Any]]:
+    """The same results, with their progress shown and their failures printed and listed."""
+    with ExitStack() as bar:
+        advance = bar.enter_context(progress.step("Resolving documents"))
+        for document, edits in results:
+            advance(1)
+            if on_screen:  # where the bar would run through the results
+                bar.close()
+            if document.error:
+                failures.append(document.id)
+                say(f"error: {document.error}")
+            yield document, edits

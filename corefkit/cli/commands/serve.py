@@ -11,10 +11,8 @@ from typing import Annotated
 
 import typer
 
-from corefkit.cli.component_options import Components
 from corefkit.cli.messages import examples, say
-from corefkit.cli.model_options import KnownOption, ModelChoice
-from corefkit.cli.option_groups import with_groups
+from corefkit.cli.options import Components, KnownOption, ModelChoice, with_groups
 from corefkit.cli.startup import import_less
 from corefkit.errors import CorefkitError, CorefkitWarning, PluginError, UsageError
 
@@ -59,8 +57,7 @@ def serve(
         raise PluginError(f"the service needs {error.name}; {command}") from error
 
     settings, registry = components.settings("recipe", "reader", "rewriter"), components.registry
-    is_ready_model = choice.model in (None, *registry.names("model")) and not settings.recipe
-    import_less(registry, is_ready_model)
+    import_less(registry, choice.model, settings.recipe)
     settings.recipe.update({f"reader.{name}": value for name, value in settings.reader.items()})
     with _listener(host, port) as listener:
         service = create_app(

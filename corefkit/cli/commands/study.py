@@ -6,13 +6,8 @@ from typing import Annotated
 
 import typer
 
-from corefkit.cli.component_options import Components
 from corefkit.cli.messages import examples, say
-from corefkit.cli.model_options import (
-    JobsOption,
-    SchedulerOption,
-)
-from corefkit.cli.option_groups import with_groups
+from corefkit.cli.options import Components, JobsOption, SchedulerOption, with_groups
 from corefkit.errors import UsageError
 from corefkit.escaping import inert
 

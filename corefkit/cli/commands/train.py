@@ -7,17 +7,17 @@ from typing import Annotated
 import typer
 
 import corefkit
-from corefkit.cli.component_options import Components
-from corefkit.cli.document_options import Reading
 from corefkit.cli.messages import examples, say
-from corefkit.cli.model_options import (
+from corefkit.cli.options import (
+    Components,
     JobsOption,
     MentionsOption,
+    Reading,
     StrategyOption,
     SyntaxOption,
     recipe_flags,
+    with_groups,
 )
-from corefkit.cli.option_groups import with_groups
 from corefkit.errors import UsageError
 
 app = typer.Typer()
