@@ -7,6 +7,8 @@ state, so a component never saves itself, and a loaded model is the trained one 
 A parser, detector, describer, selector or featurizer may have `needs`, the layers of `Words` that
 it reads: "trees", "vectors", both or neither. Without it, it needs trees. A stage that
 learns may have `check_training()`, which raises before any work if it lacks a library for that.
+
+An annotator, describer or rewriter that works in one language names it: `only_language = "en"`.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -61,18 +63,24 @@ __all__ = [
 ]
 
 State = Mapping[str, Any]
-"""What was learned: JSON values, NumPy arrays of numbers, and mappings and lists of these."""
+"""What was learned: JSON values, NumPy arrays of numbers, and mappings and lists of these.
+
+Tuples come back from a model file as lists.
+"""
 
 
 class Reader(Protocol):
     """Turns a file into documents.
 
     It may have a static method `companions(path)`, for the files that are read along with one,
-    and `examples`, file names with their texts, for the contract checks to read.
+    and `examples`, file names with their texts or bytes, for the contract checks to read.
     """
 
     def recognises(self, source: "Source") -> float:
-        """How sure it is, from 0 to 1, that the file is its own. The surest reader is used."""
+        """How sure it is, from 0 to 1, that the file is its own.
+
+        The surest reader is used, and that of plain text says 0.01.
+        """
 
     def read(self, source: "Source") -> Iterator[Document]:
         """The file's documents, lazily."""
@@ -82,7 +90,8 @@ class Writer(Protocol):
     """Turns documents into a file.
 
     It may have `styled`, true if it sends escape codes to a terminal, and `lacks`, the layers of a
-    document that it cannot hold.
+    document that it cannot hold, such as "tokens" or "chains". It may have `examples`, documents
+    for the contract checks, if it cannot write the usual ones.
     """
 
     @property
@@ -95,7 +104,10 @@ class Writer(Protocol):
 
 @runtime_checkable
 class FolderWriter(Protocol):
-    """A writer whose format needs several files. If it has `write` too, that serves one file."""
+    """A writer whose format needs several files. If it has `write` too, that serves one file.
+
+    It may have `keeps`, the names of files that are never replaced, such as a tool's settings.
+    """
 
     def files(self, documents: Iterable[Document]) -> Iterator[tuple[Path, str]]:
         """Each file's path below the output folder, and its text."""
@@ -152,6 +164,9 @@ class Annotator(Protocol):
     It may have `identity()`, a few words that change whenever its trained data does. A model
     records them, and warns when they are no longer the same. One that makes no trees has an empty
     tuple as `gives`.
+
+    If it has an option `language`, that follows the recipe's. Texts are checked for their language
+    only if it has an option `check_language` that is true.
     """
 
     def annotate(self, documents: Sequence[Document], training: bool) -> list[Document]:
@@ -192,7 +207,10 @@ class LearningParser(Protocol):
 
 @runtime_checkable
 class Refitting(Protocol):
-    """A parser, detector or selector that can go on from what it has learned."""
+    """A parser, detector or selector that can go on from what it has learned.
+
+    In a recipe with `held_out`, that saves a second full fit.
+    """
 
     def refit(self, state: State, *arguments: Any) -> State:
         """Learn more, from the arguments that its `fit` takes."""
@@ -240,7 +258,7 @@ class Describer(Protocol):
     """
 
     def describe(self, mentions: Mentions) -> Mentions:
-        """The same rows, each with its head, form, number, gender, person and entity type."""
+        """The same rows, each with its head, form, number, gender, person, type and identity."""
 
 
 class Selector(Protocol):
@@ -303,7 +321,11 @@ class Explaining(Protocol):
 
 
 class Learner(Protocol):
-    """Fits classifiers."""
+    """Fits classifiers.
+
+    A classifier or ranker may have `describe()`, which gives what it learned as text for
+    `corefkit model info --learned`, and may be `Explaining`.
+    """
 
     def fit(self, table: Table, labels: Ints, seed: int) -> State:
         """Learn labels that run from 0 up. There are at least two, and each of them occurs."""
@@ -351,7 +373,11 @@ class Edit:
 
 
 class Rewriter(Protocol):
-    """Turns chains into edits to the text."""
+    """Turns chains into edits to the text.
+
+    If a document has a `history`, its text begins with those messages, each followed by a blank
+    line. Edits to them are dropped.
+    """
 
     def edits(self, document: Document, mentions: Mentions) -> Sequence[Edit]:
         """Edits in order, none overlapping. `mentions` describes the spans of the chains."""
@@ -369,4 +395,4 @@ class NamedModel(Protocol):
 
     @property
     def priority(self) -> float:
-        """With no model or strategy named, the model of the highest priority is used."""
+        """With no model or strategy named, the highest is used. The default model has 4."""

@@ -1,4 +1,4 @@
-"""Every hook. Each returns the components of one kind, by name."""
+"""Every hook. Each returns the components of one kind, by names of letters, digits, - and _."""
 
 # mypy: disable-error-code="empty-body"
 

@@ -1,4 +1,4 @@
-"""How a component declares its options. A plain attrs field is an option too."""
+"""How a component declares its options, which hold JSON values. A plain attrs field is one too."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

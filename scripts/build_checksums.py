@@ -2,7 +2,7 @@
 
     python scripts/build_checksums.py FOLDER
 
-FOLDER holds the files of the pinned commits, in the layout of docs/corpora.md.
+FOLDER holds the files of the pinned commits, laid out as `corefkit data fetch` does it.
 """
 
 import hashlib

@@ -94,7 +94,7 @@ def test_a_public_module_exports_what_it_defines_without_an_underscore(name):
 
 
 def test_the_manual_lists_the_public_modules():
-    manual = (ROOT / "docs" / "contracts.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
     assert set(re.findall(r"^\| `(corefkit[.\w]*)` \|", manual, re.MULTILINE)) == PUBLIC
 
 

@@ -37,7 +37,12 @@ class Evaluation:
     responses: tuple[Document, ...] = field(repr=False)
 
     def asdict(self, *, per_document: bool = False, by_genre: bool = False) -> dict[str, Any]:
-        """What `--json` prints."""
+        """What `--json` prints: the fields of `Scores.asdict`, and three more.
+
+        `confidence` is a list of `confidence`, `links`, `share` and `precision`, and `genres` has
+        the figures of each genre. `errors` has `totals` and `causes` under `recall` and
+        `precision`, and all the `mistakes`.
+        """
         result = self.scores.asdict(per_document=per_document)
         if self.confidence:
             result["confidence"] = [asdict(links) for links in self.confidence]

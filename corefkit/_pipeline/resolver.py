@@ -76,6 +76,8 @@ class Resolver:
         Given `mentions` take the place of those that the model would find. `markup` is `markdown`,
         `html`, `srt`, `vtt` or `gutenberg`, for a text whose markup the model should not see.
         `history` is the conversation so far, oldest first: strings, or `{"role", "content"}`.
+
+        The result's offsets count characters of its `text`, where spaces join any given tokens.
         """
         spans = None if mentions is None else list(mentions)
         document = document_of(text, speakers, spans, self._limits, history)

@@ -27,7 +27,16 @@ _ROWS_COMPARED = 50
 
 
 class ScikitLearner(ABC):
-    """Gives `fit` and `load` to a component that says which classifier to use."""
+    """Gives `fit` and `load` to a component that says which classifier to use.
+
+    The fitted attributes are stored as JSON values and arrays. That is tested for trees and their
+    ensembles, linear models, naive Bayes, nearest neighbours, `MLPClassifier`, a calibrated `SVC`,
+    pipelines and your own estimator classes. Training refuses what only pickle could store, such as
+    a function or a k-d tree.
+
+    Loading imports nothing that the file names, and checks every tree's nodes. Other arrays go to
+    scikit-learn as they are. A model from another minor version of scikit-learn gets a warning.
+    """
 
     __slots__ = ()
 

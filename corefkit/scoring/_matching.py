@@ -1,4 +1,9 @@
-"""Deciding which response mention stands for which key mention."""
+"""Deciding which response mention stands for which key mention.
+
+Identical mentions are paired first, unless a match by heads finds that their heads differ. The rest
+are paired one to one, so as to cover the largest share of each key mention, and ties go to the
+earlier one.
+"""
 
 from bisect import bisect_left
 from collections import Counter

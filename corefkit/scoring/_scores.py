@@ -101,7 +101,13 @@ class Scores:
         )
 
     def asdict(self, *, per_document: bool = False) -> dict[str, Any]:
-        """What `--json` prints: percentages, unrounded."""
+        """What `--json` prints: the `signature`, and each metric's `recall`, `precision` and `f1`.
+
+        They are percentages, unrounded, and `conll` has only `f1`. `with_singletons` is the same
+        object with singletons kept, and `documents` has the figures of each document. `gap` has
+        its figures again under `masculine` and `feminine`, and the ratio of feminine to masculine
+        F1 as `bias`. `pronouns` has `accuracy`, `right` and `total`, also for each of its `kinds`.
+        """
         result = self._figures() | {"signature": self.signature}
         if per_document:
             result["documents"] = [

@@ -23,6 +23,7 @@ class Difference:
     """With `high`, the bootstrap's 95% interval."""
     high: float
     bootstrap_p: float
+    """The share of resampled gains that lie at least as far from `f1` as that lies from 0."""
     wins: int
     """The documents on which the second system scores higher."""
     losses: int

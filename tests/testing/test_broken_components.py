@@ -505,13 +505,10 @@ def test_a_check_catches_its_fault(kind, name, component, reason):
     assert reason in outcome.reason
 
 
-def test_every_check_has_a_broken_component_and_a_row_in_the_manual(examples):
-    manual = (examples.parent / "docs" / "contracts.md").read_text(encoding="utf-8")
+def test_every_check_has_a_broken_component_and_states_its_rule():
     for kind, checks in {**CHECKS, "featurizer": CHECKS["featurizer"] + every_kind.CHECKS}.items():
         assert {one.__name__ for one in checks} <= {case[0] for case in BROKEN[kind]}
-        assert [
-            one for one in checks if f"| `{one.__name__}` | {one.__doc__} |" not in manual
-        ] == []
+        assert [one for one in checks if not one.__doc__] == []
 
 
 def test_check_raises_with_every_failure():

@@ -30,6 +30,8 @@ def explain(
 ) -> Explanation:
     """Why a mention got its antecedent, or none. `mention` is its words: `her`, or `her:2`.
 
+    The head is enough, and case matters unless the words never occur as they were given.
+
     Every candidate is listed with the scores that resolving gives it. The `top` best also get the
     learner's reasons, and their matches in a tournament.
     """

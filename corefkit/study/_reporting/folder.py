@@ -36,7 +36,20 @@ _OWN_FILE = re.compile(r"(predictions|tables|plots)/\w[\w.=-]*")
 
 @frozen
 class Findings:
-    """What a study found."""
+    """What a study found.
+
+    A run's row has its `system`, `corpus`, `size`, training `documents`, `seed`, `sweep`,
+    `predictions` and `warnings`, and these:
+
+    - `scores` and `signature`, as `score --json` prints them, and the `mistakes` by cause.
+    - `anaphors`: the recall, precision and F1 of the choice to link a mention at all.
+    - `training_seconds`, `resolving_seconds` and the test's `tokens`. These are CPU time, without
+      reading, annotating, encoding, tuning and parsing the test. A shared step counts in full for
+      each run, and a process's first run also pays for loading libraries.
+    - `model_bytes`, the training `instances` by class, and `reduction`, which says whether a
+      classifier stood in for a ranker.
+    - `recipe`, `hidden_columns`, `versions`, and each fold's tuned options as `chosen`.
+    """
 
     runs: Sequence[Row]
     """One row for each run, as in `results.json`. A failed one has an `error`."""

@@ -1,4 +1,23 @@
-"""The 26 features of Denis and Baldridge (2007), Table 1, and the composites of section 4."""
+"""The 26 features of Denis and Baldridge (2007), Table 1, and the composites of section 4.
+
+    PERS_PRO, POSS_PRO, REFL_PRO  the pronoun's kind; exactly one holds
+    THIRD_PERS_PRO, SPEECH_PRO    third person; first or second
+    PRO_FORM                      the lower-cased form, as a category
+    *_LCONX, *_RCONX, *_SCONX     the Penn tag to the left, to the right, and both; START or END at
+                                  the edge of a sentence
+    ANTE_WD_LEN                   the candidate's number of tokens
+    PRON_ANTE ... QUANT_ANTE      its form; at most one holds
+    ANTE_M_CT                     how many earlier mentions have its string, whatever the case
+    NEAREST_ANTE                  it is the nearest mention that may agree in gender, number and
+                                  person, and does not enclose the pronoun
+    EMBED_ANTE                    it lies inside another mention
+    S_DIST, NP_DIST               sentences and mentions apart, in bins
+    NUM_AGR, GEN_AGR              T, F or UNK
+
+In the composites, PRO_TYPE is the pronoun's kind and whether it is third person, ANTE_NE is the
+candidate's predicted entity type, and ANTE_SUFFIX is the last three characters of its head. In a
+linear ranker, the features of the pronoun alone cancel, and act only through the composites.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise

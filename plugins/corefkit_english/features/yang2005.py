@@ -1,4 +1,23 @@
-"""The 20 features of Yang, Su and Tan (2005), Table 2."""
+"""The 20 features of Yang, Su and Tan (2005), Table 2. M is the anaphor.
+
+    1, 5    DefNP           a definite or demonstrative noun phrase
+    2, 6    IndefNP         an indefinite one; bare and quantified nouns are neither
+    3, 7    ProperNP        a name
+    4, 8    Pronoun         a pronoun of any kind
+    9       Appositive      one head is an `appos` dependent of the other
+    10      NameAlias       names alike in surname, first name, title, acronym or company suffix
+    11, 12  GenderAgree, NumAgree       1, 0, or -1 if either is unknown
+    13      SentDist        sentences between the two, 0 within one
+    14, 15  HeadStrMatch, NPStrMatch    equal heads; equal strings, with determiners; in any case
+    16      StrSim          the share of the candidate's tokens that M has too
+    17      SemSim          Wu-Palmer similarity of the heads' first WordNet senses, where a name or
+                            a pronoun stands for its entity type
+    18      inter_SentDist  sentences between C1 and C2
+    19, 20  inter_StrSim, inter_SemSim  0 if equal, 1 if C1's is larger, 2 if it is smaller
+
+A twin instance has the columns of each candidate and pair twice, ending in `_1` and `_2`. A single
+candidate has one set, and no `inter_` columns.
+"""
 
 from typing import cast
 

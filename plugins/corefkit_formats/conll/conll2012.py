@@ -6,6 +6,9 @@ Columns are parted by tabs where a row has any, and otherwise by spaces.
 
     word coref                          index word ... coref
     name index word coref               name part index word ... [speaker, tenth] ... coref
+
+Part 0 has the id `NAME`, and part 3 has `NAME_3`. GUM's `(person-12` gives an entity type, and an
+empty token is read as `_`. A line outside the documents is skipped with a warning.
 """
 
 import re

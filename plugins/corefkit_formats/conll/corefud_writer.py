@@ -2,6 +2,14 @@
 
 A document that was read from CoNLL-U changes only in its coreference. If its chains are still
 those that it was read with, each mention keeps its other fields and its links to other chains.
+
+Brackets are written as `eid-etype-head-other`, and the validator's rules are met in these ways:
+
+- A head that is not annotated comes from the tree, and without a tree it is the first word.
+- A type that CorefUD does not allow is replaced, and is kept in `other` as `given_type`.
+- A new chain id ends in a checksum of its document, so ids stay unique when files are joined.
+- A document without syntax gets a placeholder tree of `X` and `dep`, which is not read as syntax.
+- Sentences that share a mention are joined, and a second mention of the same words is left out.
 """
 
 import re

@@ -1,6 +1,8 @@
 """E-mail: one message (`.eml`), or an mbox file, in which a `From ` line opens each message.
 
 A document's text is the message's body. Its sender speaks it, but for what is quoted from others.
+The plain version of a body is preferred, and forwarded messages follow it. A single recipient is
+the addressee. A quoted message belongs to the person in "On …, Ben wrote:" or in its `From:` line.
 """
 
 import io

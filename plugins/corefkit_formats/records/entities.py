@@ -2,6 +2,9 @@
 
 document,entity,name,type,other_names,mentions,pronouns
 story,1,Maria Alvarez,person,Maria,6,3
+
+Chains of pronouns alone come last. `other_names` has a chain's other names, or its descriptions if
+it has no name, the commonest first and separated by `; `.
 """
 
 import csv

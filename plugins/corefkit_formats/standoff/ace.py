@@ -1,6 +1,10 @@
 """Reading ACE, 2002 to 2005: a text in `NAME.sgm`, and its entities in `NAME.apf.xml`.
 
 Offsets count the text without its tags, with `&amp;` as five characters, and include their END.
+In 2002 the annotation is `NAME.sgm.tmx.rdc.xml`. Entities are read with their types and heads, and
+turns and posts with their speakers. Elements such as `DOCID` are replaced by spaces, so a
+document's offsets are the corpus's own up to the first `&amp;`. A file that declares an XML entity
+is refused, and no third file is opened.
 """
 
 import re
