@@ -209,7 +209,9 @@ class LearningParser(Protocol):
 class Refitting(Protocol):
     """A parser, detector or selector that can go on from what it has learned.
 
-    In a recipe with `held_out`, that saves a second full fit.
+    In a recipe with `held_out`, that saves a second full fit. `train --init` needs it too, and
+    uses two more methods if the stage has them. `adapting(to_another_language)` gives the stage
+    with options that suit a few documents, and `known_guidelines(state)` lists those it learned.
     """
 
     def refit(self, state: State, *arguments: Any) -> State:

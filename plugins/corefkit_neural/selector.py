@@ -41,9 +41,7 @@ class NeuralSelector(Trained):
     floor: float = option(0.01, "The least probability of a kept candidate.", low=0, high=1)
 
     def fit(self, mentions: Mentions, gold: Gold, seed: int) -> State:
-        judged = gold.judged(self.wide(mentions))
-        if not gold.corefer(judged).any():
-            raise ModelError("the training data gives the selector no mentions that corefer")
+        judged = self._judged(mentions, gold)
         sample = judged.take(np.arange(0, len(judged.anaphors), len(judged) // _SAMPLED_PAIRS + 1))
         schema = PairTables.fit(self.features, sample)
         scales = scales_of(PairTables(self.features, judged.mentions, schema).table(sample))
@@ -51,7 +49,7 @@ class NeuralSelector(Trained):
         return self._learned({**state, "weights": {}}, judged, gold, seed)
 
     def refit(self, state: State, mentions: Mentions, gold: Gold, seed: int) -> State:
-        return self._learned(state, gold.judged(self.wide(mentions)), gold, seed)
+        return self._learned(state, self._judged(mentions, gold), gold, seed)
 
     def load(self, state: State) -> "_Loaded":
         return _Loaded(self, state, Layers(state["weights"]))
@@ -63,6 +61,12 @@ class NeuralSelector(Trained):
         """
         unscored = evolve(mentions, score=np.ones(len(mentions)))
         return wide_candidates(unscored, self.near, self.namesakes, self.similar)
+
+    def _judged(self, mentions: Mentions, gold: Gold) -> Candidates:
+        judged = gold.judged(self.wide(mentions))
+        if not gold.corefer(judged).any():
+            raise ModelError("the training data gives the selector no mentions that corefer")
+        return judged
 
     def _learned(self, state: State, judged: Candidates, gold: Gold, seed: int) -> State:
         judged = judged.take(np.flatnonzero(judged.sizes))

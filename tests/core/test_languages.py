@@ -159,6 +159,15 @@ def test_every_strategy_works_without_trees(strategy, small, folder):
     assert spans(resolver(story.text)) == spans(story)
 
 
+def test_a_model_goes_on_to_another_language(dutch):
+    corpus, story = stories(CHINESE_STORY, CHINESE_PEOPLE), CHINESE_STORY.format("张丽华", "王明")
+    story = annotated(story)
+    assert spans(corefkit.load(dutch)(story.text)) != spans(story)
+    resolver = corefkit.train(corpus, init=dutch, settings={"language": "zh"})
+    assert spans(resolver(story.text)) == spans(story)
+    assert resolver.manifest["recipe"]["annotator"]["language"] == "zh"
+
+
 def test_trees_are_used_if_the_corpus_has_them(small, examples):
     quick = {f"{stage}.least_steps": 5 for stage in ("parser", "detector", "selector")}
     settings = {**small, **quick, "parser.width": 16, "language": "en"}

@@ -155,7 +155,8 @@ def test_with_no_recipe_training_follows_the_example_of_its_strategy_and_no_mode
     monkeypatch.setattr("corefkit._runtime.models.model_file.Model.open", None)
     settings = {"selector.learner": "network", "selector.learner.epochs": 3}
     settings |= {"features.vectors.dimensions": 8, "annotator.pipeline": "en_core_web_sm"}
-    with pytest.raises(KeyboardInterrupt) as stopped:
+    advice = pytest.warns(corefkit.CorefkitWarning, match="very little .* with --init ranking")
+    with pytest.raises(KeyboardInterrupt) as stopped, advice:
         corefkit.train(tiny, settings=settings | ({"strategy": strategy} if strategy else {}))
     example = read_recipe(examples / "recipes" / f"{strategy or 'ranking'}.toml", registry)
     assert stopped.value.args == (example.changed(settings, registry),)

@@ -24,6 +24,8 @@ def report(model: Model) -> Iterator[str]:
             _line(f"  {key}", corpus[key]) for key in ("credit", "licence") if key in corpus
         )
     yield _line("documents", manifest["documents"])
+    if start := manifest.get("init"):
+        yield _line("went on from", f"{start['name']}, with {start['documents']:,} of them")
     yield _line("instances", _listed(manifest["instances"], "{value:,} of {key}"))
     yield _line("columns", len(manifest["features"]))
     if manifest["reduction"]:
@@ -33,15 +35,15 @@ def report(model: Model) -> Iterator[str]:
     if manifest.get("encoder"):
         yield _line("encoded by", manifest["encoder"])
     yield _line("versions", _listed(manifest["versions"], "{key} {value}"))
-    if dev := dev_scores(model):
+    if dev := dev_scores(manifest):
         yield "Dev scores"
         yield _line("F1", dev)
         yield _line("signature", manifest["dev"].get("signature"))
 
 
-def dev_scores(model: Model) -> str:
+def dev_scores(manifest: Mapping[str, Any]) -> str:
     """Each metric's F1 on the dev data, or nothing if there was none."""
-    scores = model.manifest["dev"] or {}
+    scores = manifest["dev"] or {}
     f1 = {key: one.get("f1") for key, one in scores.items() if isinstance(one, Mapping)}
     return _listed({k: v for k, v in f1.items() if isinstance(v, float)}, "{key} {value:.2f}")
 

@@ -1,8 +1,8 @@
 """Fitting the stages of a recipe, in order."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -80,26 +80,49 @@ def fit(
     A recipe with an encoder keeps its vectors and checkpoints in `folder`. `parser` is what the
     recipe's parser has learned already, for documents that have no trees to teach it.
     """
-    recipe.check(registry)
-    for kind, spec in recipe.specs():
-        if check := getattr(build(registry, kind, spec), "check_training", None):
-            check()
-    if not any(d.judgements or any(len(c.mentions) > 1 for c in d.chains) for d in documents):
-        raise ModelError("the training data has no chains: no two of its mentions corefer")
+    check_recipe(recipe, registry)
+    require_chains(documents)
     recipe = with_guidelines(recipe, documents)
     recipe = recipe if parser else without_idle_parser(recipe, documents, registry)
     with ExitStack() as stack, blaming(registry, recipe.asdict()):
         stream = stack.enter_context(replacing(instances)) if instances else None
-        if recipe.encoder:
-            temporary = partial(TemporaryDirectory, ignore_cleanup_errors=True)
-            folder = folder or Path(stack.enter_context(temporary()))
-            given = [_fingerprint(documents), *([parser] if parser else [])]
-            stack.enter_context(checkpoints.within(*given, folder=folder))
+        given = [parser] if parser else []
+        folder = stack.enter_context(kept_work(documents, recipe, folder, *given))
         words = annotate(documents, recipe, registry, jobs, folder)
         prepared = fit_mentions(documents, words, recipe, registry, jobs, parser)
         prepared = fit_selector(prepared, recipe, registry, jobs)
         model = fit_learner(prepared, recipe, registry, credits, stream)
     return with_dev(model, dev, registry) if dev else model
+
+
+def check_recipe(recipe: Recipe, registry: Registry) -> None:
+    """Find a bad option, or a library that training lacks, before the work."""
+    recipe.check(registry)
+    for kind, spec in recipe.specs():
+        if check := getattr(build(registry, kind, spec), "check_training", None):
+            check()
+
+
+def require_chains(documents: Sequence[Document]) -> None:
+    """Refuse data that has nothing to teach."""
+    if not any(d.judgements or any(len(c.mentions) > 1 for c in d.chains) for d in documents):
+        raise ModelError("the training data has no chains: no two of its mentions corefer")
+
+
+@contextmanager
+def kept_work(
+    documents: Sequence[Document], recipe: Recipe, folder: Path | None, *origin: object
+) -> Iterator[Path | None]:
+    """The folder for an encoder's vectors and the checkpoints, if the recipe has an encoder.
+
+    `origin` is whatever else the result depends on.
+    """
+    with ExitStack() as stack:
+        if recipe.encoder:
+            temporary = partial(TemporaryDirectory, ignore_cleanup_errors=True)
+            folder = folder or Path(stack.enter_context(temporary()))
+            stack.enter_context(checkpoints.within(_fingerprint(documents), *origin, folder=folder))
+        yield folder
 
 
 def with_guidelines(recipe: Recipe, documents: Sequence[Document]) -> Recipe:
@@ -130,7 +153,7 @@ def annotate(
     annotator = build(registry, "annotator", recipe.annotator)
     # Judged pairs hold under any guidelines, so they teach the ones that the model is to follow.
     seen = [
-        strip_gold(d, recipe, recipe.guidelines if _is_partial(d, recipe) else d.guidelines)
+        strip_gold(d, recipe, recipe.guidelines if is_partial(d, recipe) else d.guidelines)
         for d in documents
     ]
     annotated: list[Document] = []
@@ -192,8 +215,8 @@ def fit_mentions(
         documents, words = [documents[n] for n in kept], Words([parsed[n] for n in kept])
     texts = Texts.of(documents, words, recipe.excerpts)
     key = Key.of(texts.words, texts.answers)
-    is_partial = np.array([_is_partial(document, recipe) for document in documents])
-    key = evolve(key, complete=~is_partial[texts.source])
+    complete = np.array([not is_partial(document, recipe) for document in documents])
+    key = evolve(key, complete=complete[texts.source])
     detector = build(registry, "detector", recipe.detector)
     if recipe.mentions == "given":
         found = key.mentions
@@ -254,16 +277,24 @@ def fit_learner(
         learner = build(registry, "learner", recipe.learner)
         states["learner"] = fit_table(learner, schema, table, examples, recipe.seed)
     counts = np.bincount(examples.labels, minlength=len(examples.classes)).tolist()
-    used = recipe.components(registry)
-    packages = [*_LIBRARIES, *(entry.distribution for entry in used if entry.distribution)]
     manifest = {
-        "recipe": recipe.asdict(),
-        "seed": recipe.seed,
+        **provenance(recipe, registry),
         "corpora": list(credits),
         "documents": len(np.unique(prepared.texts.source)),
         "instances": dict(zip(examples.classes, counts, strict=True)),
         "reduction": states["learner"]["kind"] == "reduced",
         "features": schema.names,
+    }
+    return Model(manifest, as_stored(states))
+
+
+def provenance(recipe: Recipe, registry: Registry) -> dict[str, Any]:
+    """The part of a new model's manifest that does not depend on its data."""
+    used = recipe.components(registry)
+    packages = [*_LIBRARIES, *(entry.distribution for entry in used if entry.distribution)]
+    return {
+        "recipe": recipe.asdict(),
+        "seed": recipe.seed,
         "annotator": identity_of(build(registry, "annotator", recipe.annotator)),
         "encoder": identity_of(encoder_of(recipe, registry)),
         "components": [
@@ -273,7 +304,6 @@ def fit_learner(
         "versions": {package: version(package) for package in packages},
         "dev": None,
     }
-    return Model(manifest, as_stored(states))
 
 
 def with_dev(model: Model, dev: Sequence[Document], registry: Registry) -> Model:
@@ -292,7 +322,7 @@ def with_dev(model: Model, dev: Sequence[Document], registry: Registry) -> Model
     return Model({**model.manifest, "dev": scores.asdict()}, as_stored(states))
 
 
-def _is_partial(document: Document, recipe: Recipe) -> bool:
+def is_partial(document: Document, recipe: Recipe) -> bool:
     """Whether its annotation judges only some of the mentions that the model is to find."""
     return bool(document.judgements) or document.guidelines in recipe.links_only
 

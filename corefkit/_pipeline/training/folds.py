@@ -125,14 +125,13 @@ def parse_out_of_fold(
     """The parser as fitted on the trees that are `annotated`, and the documents as parsed."""
 
     def data(chosen: Bools) -> tuple[Words]:
-        pairs = zip(_taken(words.documents, chosen), _taken(annotated, chosen), strict=True)
-        trees = {seen.text: evolve(seen, syntax=own.syntax) for seen, own in pairs if own.syntax}
+        trees = trees_of(_taken(words.documents, chosen), _taken(annotated, chosen))
         if not trees:
             raise ModelError(
                 "the parser has no UD trees to learn from; "
                 "add a treebank such as ewt:train, or use --set parser=none"
             )
-        return (Words(list(trees.values())),)
+        return (Words(trees),)
 
     def parse(loaded: Any, held: Bools) -> dict[int, Document]:
         parsed = stages.parse(loaded, _taken(words.documents, held))
@@ -141,6 +140,13 @@ def parse_out_of_fold(
     whole, found = folds.run("parser", parser, data, parse, rest=True)
     merged = {number: document for part in found for number, document in part.items()}
     return whole, [merged[number] for number in range(len(annotated))]
+
+
+def trees_of(seen: Sequence[Document], annotated: Sequence[Document]) -> list[Document]:
+    """The documents that have trees, as the stages see them but with those. No text comes twice."""
+    pairs = zip(seen, annotated, strict=True)
+    trees = {one.text: evolve(one, syntax=own.syntax) for one, own in pairs if own.syntax}
+    return list(trees.values())
 
 
 def detect_out_of_fold(

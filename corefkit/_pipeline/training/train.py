@@ -1,7 +1,7 @@
 """Training from Python: corpora and a recipe in, a resolver out."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from corefkit._io.corpora import NameOrPath, credit, read_corpus
 from corefkit._io.overwriting import Protected
 from corefkit._pipeline.language import own_language_first
 from corefkit._pipeline.resolver import Resolver, ResolverOrModel
+from corefkit._pipeline.training.adapting import Start, stages_that_go_on
 from corefkit._pipeline.training.fitting import encoder_of, fit, only_teaches_parser
 from corefkit._runtime.models.archive import LIMIT_SETTING
 from corefkit._runtime.models.lookup import find_model, member_of
@@ -32,11 +33,14 @@ from corefkit.errors import InputError, UsageError, warn
 
 Corpora = NameOrPath | Document | Iterable[NameOrPath | Document]
 
+_FEW_WORDS = 50_000
+
 
 def train(
     corpora: Corpora,
     recipe: ResolverOrModel | None = None,
     *,
+    init: ResolverOrModel | None = None,
     settings: Mapping[str, Any] | None = None,
     dev: Corpora | None = None,
     instances: str | os.PathLike[str] | None = None,
@@ -48,27 +52,46 @@ def train(
     """Train a model on named corpora, files, folders or documents.
 
     `recipe` is a TOML file, `"features"` (the default), `"multilingual"`, or a model or resolver
-    whose recipe to follow.
+    whose recipe to follow. `init`, in its place, is a trained model or a resolver to go on from.
     `settings` maps dotted paths to values, as `--set` does: `{"language": "nl", "seed": 1}`. `dev`
     calibrates the confidence and is scored. `instances` names a CSV file for the instances.
     `checkpoints` names a folder in which a recipe with an encoder keeps its vectors and its
     finished passes, so that the same call goes on after an interruption.
     `read_options` go to `read`.
     """
-    registry = registry or (recipe._registry if isinstance(recipe, Resolver) else load_registry())
+    given = recipe if init is None else init
+    registry = registry or (given._registry if isinstance(given, Resolver) else load_registry())
     settings = dict(settings or {})
     limit = settings.pop(LIMIT_SETTING, None)
-    plan, followed_model = _recipe(recipe, settings.get("strategy"), registry, limit)
-    if recipe is None and settings.get("selector", plan.selector["name"]) != plan.selector["name"]:
-        plan = _untuned(plan, registry)
-    plan = plan.changed(settings, registry)
-    jobs = worker_count(jobs)
+    start = followed_model = None
+    if init is None:
+        plan, followed_model = _recipe(recipe, settings.get("strategy"), registry, limit)
+        own_selector = plan.selector["name"]
+        if recipe is None and settings.get("selector", own_selector) != own_selector:
+            plan = _untuned(plan, registry)
+        plan = plan.changed(settings, registry)
+    elif recipe is not None:
+        raise UsageError("--init goes on by the model's own recipe, so it takes no --recipe")
+    elif instances is not None:
+        raise UsageError("--init keeps the model's learner, so there are no --instances to write")
+    else:
+        start = _start(init, settings, registry, limit)
+        plan = start.recipe
+    jobs, folder = worker_count(jobs), None if checkpoints is None else Path(checkpoints)
     documents, credits = _gathered(corpora, plan, registry, read_options)
     documents = own_language_first(documents, plan, registry)
     held_out = [] if dev is None else _gathered(dev, plan, registry, read_options)[0]
     trained = {document.text for document in documents}
     if seen := sum(document.text in trained for document in held_out):
         warn(f"{seen} of the dev documents are trained on, so dev's scores and confidence flatter")
+    if start is not None:
+        return Resolver(start.adapted(documents, held_out, credits, jobs, folder), registry)
+    if recipe is None and plan.language == "en":
+        _suggest_init(documents, "ranking")
+    elif followed_model and stages_that_go_on(
+        followed_model, recipe_of(followed_model, registry), registry
+    ):
+        _suggest_init(documents, "MODEL" if isinstance(recipe, Resolver) else str(recipe))
     if instances is not None:
         sources = [d.origin.name for d in (*documents, *held_out) if d.origin is not None]
         named = [recipe] if isinstance(recipe, str | os.PathLike) else []
@@ -84,10 +107,31 @@ def train(
         credits=credits,
         instances=None if instances is None else Path(instances),
         jobs=jobs,
-        folder=None if checkpoints is None else Path(checkpoints),
+        folder=folder,
         parser=_parser_of(followed_model, plan, registry) if followed_model else None,
     )
     return Resolver(model, registry)
+
+
+def _start(
+    init: ResolverOrModel, settings: Mapping[str, Any], registry: Registry, max_unpacked: Any
+) -> Start:
+    """The model to go on from. A strategy only picks among ready models, as in resolving."""
+    rest = dict(settings)
+    strategy = rest.pop("strategy") if isinstance(rest.get("strategy"), str) else None
+    if isinstance(init, Resolver):
+        return Start.of(find_model(init._model, strategy, registry), "the model", rest, registry)
+    model = find_model(init, strategy, registry, max_unpacked)
+    return Start.of(model, Path(member_of(init, strategy, registry)).name, rest, registry)
+
+
+def _suggest_init(documents: Sequence[Document], model: str) -> None:
+    words = sum(len(document.tokens or document.text.split()) for document in documents)
+    if words < _FEW_WORDS and _is_annotated(documents):
+        warn(
+            f"{words:,} words are very little to train on from nothing; going on from a trained "
+            f"model, with --init {model}, would serve better"
+        )
 
 
 def _recipe(
@@ -164,5 +208,5 @@ def _gathered(
     return documents, credits
 
 
-def _is_annotated(documents: list[Document]) -> bool:
+def _is_annotated(documents: Sequence[Document]) -> bool:
     return any(document.chains or document.judgements for document in documents)

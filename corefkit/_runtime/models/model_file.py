@@ -35,6 +35,13 @@ class _Component(_Named):
     distribution: str | None
 
 
+class _Init(_Named):
+    """The model that training went on from, the documents that it took, and the scores before."""
+
+    documents: int
+    dev: dict[str, Any] | None
+
+
 class _Manifest(TypedDict):
     """A later release may add keys, which this one passes over."""
 
@@ -49,6 +56,7 @@ class _Manifest(TypedDict):
     encoder: NotRequired[str | None]
     components: list[_Component]
     versions: dict[str, str]
+    init: NotRequired[_Init | None]
     dev: dict[str, Any] | None
 
 

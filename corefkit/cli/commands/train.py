@@ -26,6 +26,7 @@ app = typer.Typer()
 @app.command(
     epilog=examples(
         "corefkit train examples/tiny/train.conllu -o tiny.corefkit",
+        "corefkit train corrected/ --init ranking --dev checked/ -o mine.corefkit",
         "corefkit train gum:train --dev gum:dev --strategy round-robin --learner c5 -o m.corefkit",
         "corefkit train dutch/ --recipe multilingual --language nl -o dutch.corefkit",
     )
@@ -46,6 +47,13 @@ def train(
             metavar="FILE|NAME",
             help="A TOML recipe, features, multilingual, or a model whose recipe to follow. "
             "[default: features]",
+        ),
+    ] = None,
+    init: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL",
+            help="Go on from this trained model, such as ranking (the default model) or large.",
         ),
     ] = None,
     language: Annotated[
@@ -102,7 +110,7 @@ def train(
     )
     if instances and os.path.realpath(instances) == os.path.realpath(output):
         raise UsageError("--instances and -o name the same file")
-    inputs = [*corpora, *(dev or ()), recipe, *(components.files or ())]
+    inputs = [*corpora, *(dev or ()), recipe, init, *(components.files or ())]
     protected = Protected([path for path in inputs if path], reading.include, components.registry)
     for target in filter(None, (output, instances)):
         protected.check(target)
@@ -111,6 +119,7 @@ def train(
         model = corefkit.train(
             corpora,
             recipe,
+            init=init,
             settings=flags | settings.recipe,
             dev=dev,
             instances=instances,
@@ -123,6 +132,12 @@ def train(
     if checkpoints is None:
         discard(folder)
     count, documents = sum(model.manifest["instances"].values()), model.manifest["documents"]
-    say(f"Wrote {output} (documents: {documents:,}; instances: {count:,})")
-    if scores := dev_scores(model):
+    if start := model.manifest.get("init"):
+        say(f"Wrote {output} (from {start['name']}; documents: {start['documents']:,})")
+    else:
+        say(f"Wrote {output} (documents: {documents:,}; instances: {count:,})")
+    if start and dev:
+        say(f"Dev F1 before: {dev_scores(start)}")
+        say(f"Dev F1 after:  {dev_scores(model.manifest)}")
+    elif scores := dev_scores(model.manifest):
         say(f"Dev F1: {scores}")

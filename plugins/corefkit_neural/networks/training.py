@@ -1,13 +1,14 @@
 """Training a network in passes, each of which leaves a checkpoint."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from corefkit import checkpoints, progress
 from corefkit.arrays import Array
+from corefkit.contracts import State
 from corefkit.options import option
 from corefkit_neural.extras import require
 from corefkit_neural.networks.layers import Layers, Tensor
@@ -29,6 +30,20 @@ class Trained:
     more_passes: int = option(2, "The passes that a trained network goes on for.", low=0)
     least_steps: int = option(300, "A small corpus gets more passes, up to so many steps.", low=0)
     rate: float = option(0.002, "The highest learning rate.", low=0, high=1)
+    init_passes: int = option(4, "The passes of train --init.", retrain=False, low=1)
+    init_rate: float = option(
+        0.0005, "The highest learning rate of train --init.", retrain=False, low=0, high=0.5
+    )
+
+    def adapting(self, to_another_language: bool) -> Self:
+        """The stage as `--init` refits it. Within a language, little data moves it little."""
+        tuned = evolve(self, passes=self.init_passes, more_passes=self.init_passes)
+        if to_another_language:
+            return tuned
+        return evolve(tuned, least_steps=0, rate=self.init_rate / _REFIT_RATE)
+
+    def known_guidelines(self, state: State) -> list[str | None]:
+        return list(state["inputs"]["guidelines"])
 
     def check_training(self) -> None:
         require("train", "training the neural stages", "torch")

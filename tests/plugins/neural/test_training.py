@@ -82,7 +82,8 @@ def test_a_corpus_without_trees_keeps_the_parser_of_the_model_that_it_follows(
 ):
     bare = [evolve(document, syntax=None) for document in corefkit.read(corpus)]
     quick = {"detector.least_steps": 20, "selector.least_steps": 4, "strategy": "round-robin"}
-    trained = corefkit.train(bare, model, settings=quick)
+    with pytest.warns(corefkit.CorefkitWarning, match=r"with --init .*tiny\.corefkit, would serve"):
+        trained = corefkit.train(bare, model, settings=quick)
     kept, own = (m.states["parser"]["weights"]["tags"] for m in (trained._model, Model.open(model)))
     assert (kept == own).all()
     with pytest.raises(ModelError, match="no UD trees to learn from; add a treebank"):
