@@ -1,10 +1,13 @@
-"""Where the layout of a text ends a sentence, whatever the parser thinks."""
+"""Where a sentence ends other than at a full stop: at the end of a line, say, or after "Inc."."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from corefkit.document import Tokens
 from corefkit.lines import QUOTED_LINE
+from corefkit.pronouns import PRONOUNS
+from corefkit_spacy.tokenizer import EMOJI
 
 _LINE = re.compile(r"[^\r\n\f\v\x85\u2028\u2029]*(?:\r\n|[\r\n\f\v\x85\u2028\u2029]|\Z)")
 _ITEM = re.compile(r"(?:[-*•‣–#]+|\d{1,3}[.)])\s")
@@ -13,6 +16,23 @@ _TURN = re.compile(r"(?:[A-Z][\w.'’-]{0,30} ?){1,3}:\s")
 _WIDEST_WRAP = 130
 """No text is hard-wrapped at more columns than this."""
 _NARROWEST_WRAP = 36
+_OPENERS = frozenset(
+    [
+        *(form.title() for forms in PRONOUNS.values() for form in forms if form != "i"),
+        *str.split("After An And As At But For However If In On That The There These This When"),
+    ]
+)
+"""Words that are hardly ever part of a name, and so have their capital for another reason."""
+
+
+def english_openings(text: str, tokens: Tokens) -> Iterator[int]:
+    """The tokens that open a sentence after an abbreviation, an ellipsis or an emoji."""
+    for token, (start, end) in enumerate(zip(tokens.starts, tokens.ends, strict=True)):
+        if token and text[start].isupper():
+            before = text[tokens.starts[token - 1] : tokens.ends[token - 1]]
+            trails_off = before[-1] in ".…" or EMOJI.fullmatch(before)
+            if trails_off and text[start:end] in _OPENERS:
+                yield token
 
 
 def layout_breaks(text: str) -> Iterator[int]:

@@ -75,8 +75,12 @@ def storable(word: str) -> str:
 
 @lru_cache(maxsize=4)
 def _splitter(nlp: "Language") -> Callable[[str], tuple[Span, ...]]:
+    special = getattr(nlp.tokenizer, "rules", None) or ()
+
     @lru_cache(maxsize=30_000)
     def split(stretch: str) -> tuple[Span, ...]:
+        if stretch.isascii() and stretch.isalpha() and stretch not in special:
+            return ((0, len(stretch)),)
         spans, at = [], 0
         for number, part in enumerate(_WHOLE.split(stretch)):
             if number % 2:
