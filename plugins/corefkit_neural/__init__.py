@@ -4,6 +4,7 @@ import corefkit
 from corefkit_neural.bundled import Large, LargeRoundRobin
 from corefkit_neural.detector import NeuralDetector
 from corefkit_neural.encoder import HuggingFace
+from corefkit_neural.encoder.minilm import MiniLm
 from corefkit_neural.features import EncoderFeatures
 from corefkit_neural.parser import NeuralParser
 from corefkit_neural.selector import NeuralSelector
@@ -12,7 +13,7 @@ from corefkit_neural.selector import NeuralSelector
 @corefkit.hookimpl
 def corefkit_encoders() -> dict[str, type]:
     """The encoders."""
-    return {"huggingface": HuggingFace}
+    return {"huggingface": HuggingFace, "minilm": MiniLm}
 
 
 @corefkit.hookimpl

@@ -10,7 +10,7 @@ from corefkit.gold import Key
 from corefkit.mentions import Mentions
 from corefkit.options import option
 from corefkit.words import Words
-from corefkit_neural.networks.layers import Layers, Tensor
+from corefkit_neural.networks.layers import Layers, Tensor, one_thread
 from corefkit_neural.networks.passages import (
     Passage,
     guidelines_of,
@@ -65,7 +65,7 @@ class NeuralDetector(Trained):
         """[spans] each: the first token, the one after the last, and a mention's log-odds."""
         known = state["inputs"]["guidelines"]
         x, scheme = (
-            read(layers, passage, state["inputs"], self.width, self.dropout),
+            read(layers, passage, state["inputs"], self),
             guidelines_of(passage, known),
         )
         x = layers.join([x, layers.tensor(np.eye(len(known))[scheme] * 3)])
@@ -92,6 +92,7 @@ class _Loaded:
     state: State
     layers: Layers
 
+    @one_thread()
     def detect(self, words: Words) -> Mentions:
         """The likeliest span of each head, unless it crosses a likelier one."""
         found = [(np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int64), np.empty(0))]

@@ -10,7 +10,7 @@ from corefkit.candidates import Candidates
 from corefkit.columns import Categories, Columns, prefixed
 from corefkit.mentions import Mentions
 
-_ANAPHORS_AT_ONCE = 256
+_ANAPHORS_AT_ONCE = 96
 
 
 @frozen
@@ -55,9 +55,7 @@ def _cosines(candidates: Candidates, token: Ints) -> Floats:
     """[pairs, layers], for one token of each mention."""
     mentions, m, c = candidates.mentions, candidates.anaphor, candidates.candidate
     parts = []
-    for low, high in pairwise(
-        runs(mentions.earliest[m] + (m - mentions.earliest[m]) // _ANAPHORS_AT_ONCE).tolist()
-    ):
+    for low, high in pairwise(runs(m // _ANAPHORS_AT_ONCE).tolist()):
         (one, row), (other, column) = (
             np.unique(token[x[low:high]], return_inverse=True) for x in (m, c)
         )

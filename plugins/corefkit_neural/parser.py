@@ -10,7 +10,7 @@ from corefkit.columns import Categories
 from corefkit.contracts import State
 from corefkit.document import Syntax
 from corefkit.words import Words
-from corefkit_neural.networks.layers import Layers, Tensor
+from corefkit_neural.networks.layers import Layers, Tensor, one_thread
 from corefkit_neural.networks.passages import Passage, inputs_of, passages, read, shuffled
 from corefkit_neural.networks.training import Trained
 
@@ -65,6 +65,7 @@ class _Loaded:
     state: State
     layers: Layers
 
+    @one_thread()
     def parse(self, words: Words) -> list[Syntax]:
         tag, relation, parent = np.zeros((3, len(words)), dtype=np.int64)
         for passage in passages(words):
@@ -108,7 +109,7 @@ class _Network:
             state,
             options.width,
         )
-        self._x = read(layers, passage, state["inputs"], options.width, options.dropout)
+        self._x = read(layers, passage, state["inputs"], options)
 
     def tags(self) -> Tensor:
         """[words, tags]"""

@@ -35,7 +35,8 @@ def _most_similar(
     # The head, or with no tree the last word, which says more than the first.
     token = np.where(mentions.words.upos.isin("")[mentions.head], mentions.stop - 1, mentions.head)
     likeness = cosines(mentions, token[anaphors], token[earlier]).sum(axis=0)
+    likeness = likeness + 1e-12 * np.arange(len(earlier))  # of two that tie, the closer
     likeness[earlier >= anaphors[:, None] - near] = -np.inf
-    best = np.argsort(likeness, axis=1, kind="stable")[:, -count:]
+    best = np.argpartition(likeness, -min(count, len(earlier)), axis=1)[:, -count:]
     row, place = np.nonzero(np.take_along_axis(likeness, best, axis=1) > -np.inf)
     return anaphors[row], earlier[best[row, place]]

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from attrs import evolve, frozen
 
-from corefkit.arrays import Bools, Floats, Ints, offsets_of, row_max, row_softmax, runs
+from corefkit.arrays import Bools, Floats, Ints, blocks, offsets_of, row_max, row_softmax, runs
 from corefkit.candidates import Candidates, Sets
 from corefkit.contracts import Featurizer, State
 from corefkit.errors import ModelError
@@ -14,13 +14,14 @@ from corefkit.learning import PairTables
 from corefkit.mentions import Mentions
 from corefkit.options import nested, option
 from corefkit.shortlists import shortlist
-from corefkit_neural.networks.layers import Layers, Tensor
+from corefkit_neural.networks.layers import Layers, Tensor, one_thread
 from corefkit_neural.networks.passages import Passage, inputs_of, read
 from corefkit_neural.networks.training import Trained
 from corefkit_neural.pair_inputs import PairInputs, scales_of
 from corefkit_neural.reach import wide_candidates
 
 _ANAPHORS_AT_ONCE = 700
+_PAIRS_AT_ONCE = 30_000
 _ANAPHORS_A_STEP = 160
 _LEAST_SHARE = 20
 """A document with fewer judged anaphors fills as much of a step as one with so many."""
@@ -122,7 +123,7 @@ class NeuralSelector(Trained):
         """[rows, 1.5 width]: from a mention's ends, its head, its weighted mean and its columns."""
         ends = np.stack([mentions.first[rows], mentions.stop[rows] - 1, mentions.head[rows]])
         passage = Passage.around(mentions.words, ends.ravel())
-        x = read(layers, passage, state["inputs"], self.width, self.dropout)
+        x = read(layers, passage, state["inputs"], self)
         first, last, head = np.searchsorted(passage.tokens, ends)
         weight = layers.sigmoid(layers.dense("attention", x, 1)) + 0.01
         weighted = layers.join([x * weight, weight])
@@ -143,22 +144,34 @@ class _Loaded:
     def select(self, mentions: Mentions, anaphors: Ints, gold: Gold | None) -> Candidates:
         return mentions.derive(self._shortlists).take(anaphors)
 
+    @one_thread()
     def _shortlists(self, mentions: Mentions) -> Candidates:
         """Every mention's shortlist at once, since the first pass's chains span the document."""
         options, wide = self.options, self.options.wide(mentions)
         inputs = PairInputs(options.features, wide.mentions, self.state)
         scores = np.zeros((2, len(wide)))
         states = np.zeros((len(mentions), options.width * 3 // 2), dtype=np.float32)
-        for unit in _units(wide):  # in order, so that every candidate's state has been made
-            if len(part := wide.take(unit)):
-                columns = inputs.of_pairs(inputs.stored(part))
+        # In order, so that every candidate's state has been made. Features come in bulk, but the
+        # network takes one document at a time, so that no score depends on the batch.
+        units = [
+            unit for unit in _units(wide) if wide.offsets[unit[-1] + 1] > wide.offsets[unit[0]]
+        ]
+        sizes = np.array(
+            [wide.offsets[unit[-1] + 1] - wide.offsets[unit[0]] for unit in units], int
+        )
+        for block in blocks(sizes, _PAIRS_AT_ONCE):
+            stored = inputs.stored(wide.take(np.concatenate(units[block])))
+            parts = np.split(stored, np.cumsum(sizes[block])[:-1])
+            for unit, columns in zip(units[block], parts, strict=True):
                 states[unit] = options.mention_states(
                     self.layers, self.state, inputs, wide.mentions, unit
                 )
-                rows, index = np.unique([part.anaphor, part.candidate], return_inverse=True)
                 pairs = slice(wide.offsets[unit[0]], wide.offsets[unit[-1] + 1])
+                rows, index = np.unique(
+                    [wide.anaphor[pairs], wide.candidate[pairs]], return_inverse=True
+                )
                 scores[:, pairs] = options.scores(
-                    self.layers, states[rows], index.reshape(2, -1), columns
+                    self.layers, states[rows], index.reshape(2, -1), inputs.of_pairs(columns)
                 )
         sets = Sets.of(wide, new=True)
         shares = row_softmax(np.append(scores[0], 0)[sets.pair], runs(sets.owner))

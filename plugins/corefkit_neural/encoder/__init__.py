@@ -16,7 +16,7 @@ from corefkit_neural.extras import require
 if TYPE_CHECKING:
     from corefkit_neural.encoder.transformer import Transformer
 
-_LIBRARIES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
+_LIBRARIES = ("huggingface_hub", "onnx", "safetensors")
 
 
 @frozen

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from corefkit.arrays import Floats
+from corefkit.arrays import Array, Floats
 
-_RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
+RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 _LARGEST_WEIGHT = 63
 """Seven bits: with eight, the products overflow on processors that lack VNNI."""
 
@@ -17,22 +17,22 @@ def serialized(
     config: Mapping[str, Any], weight: Callable[[str], Floats], layers: Sequence[int]
 ) -> bytes:
     """A graph from `embedded` [1, pieces, width] to the output of each of these layers."""
-    graph = _Graph(config, weight)
+    graph = Graph(config, weight)
     outputs = [graph.normalized("embedded", "embeddings.LayerNorm")]
     for number in range(max(layers)):
         outputs.append(graph.layer(outputs[-1], f"encoder.layer.{number}"))
-    shape: list[str | int] = [1, "pieces", config["hidden_size"]]
-    given, *wanted = (
-        helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
-        for name in ("embedded", *(outputs[number] for number in layers))
-    )
-    made = helper.make_graph(graph.nodes, "encoder", [given], wanted, graph.constants)
-    versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
-    data: bytes = helper.make_model(made, opset_imports=versions, ir_version=8).SerializeToString()
-    return data
+    width = config["hidden_size"]
+    inputs = {"embedded": (TensorProto.FLOAT, [width])}
+    return graph.serialized(inputs, [outputs[number] for number in layers], width)
 
 
-class _Graph:
+def quantized(weights: Floats) -> tuple[Array, Floats]:
+    """From [..., outputs, inputs]: the levels [..., inputs, outputs], and each output's scale."""
+    scale = np.abs(weights).max(axis=-1).clip(1e-12) / _LARGEST_WEIGHT
+    return np.round(weights / scale[..., None]).astype(np.int8).swapaxes(-1, -2), scale
+
+
+class Graph:
     """Each method adds nodes, and returns the name of their result."""
 
     def __init__(self, config: Mapping[str, Any], weight: Callable[[str], Floats]) -> None:
@@ -40,13 +40,30 @@ class _Graph:
         self.constants: list[Any] = []
         self._config, self._weight = config, weight
 
+    def serialized(
+        self, inputs: Mapping[str, tuple[int, list[int]]], outputs: Sequence[str], width: int
+    ) -> bytes:
+        """The model. An input has a type, and the dimensions that follow [1, pieces]."""
+
+        def described(name: str, kind: int, shape: list[int]) -> Any:
+            return helper.make_tensor_value_info(name, kind, [1, "pieces", *shape])
+
+        given = [described(name, *form) for name, form in inputs.items()]
+        wanted = [described(name, TensorProto.FLOAT, [width]) for name in outputs]
+        made = helper.make_graph(self.nodes, "encoder", given, wanted, self.constants)
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME, 1)]
+        data: bytes = helper.make_model(
+            made, opset_imports=versions, ir_version=8
+        ).SerializeToString()
+        return data
+
     def layer(self, x: str, name: str) -> str:
         projected = [self.dense(x, f"{name}.attention.self.{n}") for n in ("query", "key", "value")]
         heads = self._config["num_attention_heads"]
-        attended = self.node("MultiHeadAttention", *projected, domain=_RUNTIME, num_heads=heads)
+        attended = self.node("MultiHeadAttention", *projected, domain=RUNTIME, num_heads=heads)
         x = self.node("Add", x, self.dense(attended, f"{name}.attention.output.dense"))
         x = self.normalized(x, f"{name}.attention.output.LayerNorm")
-        wide = self.node("Gelu", self.dense(x, f"{name}.intermediate.dense"), domain=_RUNTIME)
+        wide = self.node("Gelu", self.dense(x, f"{name}.intermediate.dense"), domain=RUNTIME)
         x = self.node("Add", x, self.dense_by_row(wide, f"{name}.output.dense"))
         return self.normalized(x, f"{name}.output.LayerNorm")
 
@@ -74,10 +91,8 @@ class _Graph:
         return result
 
     def _product(self, x: str, name: str, *more: Any) -> str:
-        matrix = self._weight(f"{name}.weight").T
-        scale = np.abs(matrix).max(axis=0).clip(1e-12) / _LARGEST_WEIGHT
-        levels = np.round(matrix / scale).astype(np.int8)
-        return self.node("DynamicQuantizeMatMul", x, levels, scale, *more, domain=_RUNTIME)
+        matrix = quantized(self._weight(f"{name}.weight"))
+        return self.node("DynamicQuantizeMatMul", x, *matrix, *more, domain=RUNTIME)
 
     def _constant(self, values: Any) -> str:
         name = f"constant{len(self.constants)}"

@@ -3,13 +3,13 @@
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from attrs import frozen
 
-from corefkit.arrays import Ints
+from corefkit.arrays import Array, Floats, Ints, ranges
 from corefkit.document import Document
 
 if TYPE_CHECKING:
@@ -21,6 +21,10 @@ _CLINGING = re.compile(r"[,.;:!?)\]%]+|'[a-z]{1,2}|n't", re.IGNORECASE)
 """Tokenised corpora put a space before these, and the encoder's own training text did not."""
 _USUAL_FILL = 0.86
 """Windows aim at this share of their limit, which leaves room to reach the end of a sentence."""
+_LEVELS = 20
+"""Vectors are stored as int8, with so many levels to the mean size of a value. The few dimensions
+that this cuts off are nearly constant."""
+SHAPES = 12
 
 
 @frozen(eq=False)
@@ -32,6 +36,9 @@ class Pieces:
     stop: Ints
     sentences: Ints
     """The first piece of each sentence, or of the speaker's name before it."""
+    shapes: Ints
+    """[pieces]: what an uncased vocabulary loses. The capitals that a piece begins with, up to two,
+    plus 3 if it follows a space, plus 6 if it opens a sentence."""
 
     @classmethod
     def of(cls, document: Document, tokenizer: "Tokenizer") -> Self:
@@ -42,7 +49,34 @@ class Pieces:
         first = np.searchsorted(offsets[:, 1], starts, "right").clip(max=len(offsets) - 1)
         stop = np.maximum(np.searchsorted(offsets[:, 0], ends), first + 1)
         opening = np.searchsorted(offsets[:, 1], sentences, "right")
-        return cls(np.array(encoding.ids or [0]), first, stop, opening)
+        letters, at = np.frombuffer(f" {text}  ".encode("utf-32-le"), "<U1"), offsets[:, 0]
+        before, capital, second = (
+            letters[at],
+            *np.strings.isupper([letters[at + 1], letters[at + 2]]),
+        )
+        shapes = 3 * (before == " ") + capital + (capital & second)
+        shapes[opening.clip(max=len(shapes) - 1)] += 6
+        return cls(np.array(encoding.ids or [0]), first, stop, opening, shapes)
+
+    def vectors(self, run: Callable[[slice], Floats], limit: int, *shape: int) -> Array:
+        """[words, layers, width], int8: the mean of what `run` gives each word's pieces."""
+        vectors = np.empty((len(self.first), *shape), dtype=np.int8)
+        for window in self.windows(limit):
+            words, parts, offsets = self.words_in(window)
+            if len(parts):
+                states = run(window)
+                sums = states[parts[offsets[:-1]]]
+                for word in np.flatnonzero(np.diff(offsets) > 1).tolist():  # `reduceat` is slower
+                    sums[word] = states[parts[offsets[word] : offsets[word + 1]]].sum(axis=0)
+                size = np.abs(sums).mean(axis=-1, keepdims=True).clip(1e-12)
+                vectors[words] = np.round(sums * (_LEVELS / size)).clip(-127, 127)
+        return vectors
+
+    def words_in(self, window: slice) -> tuple[slice, Ints, Ints]:
+        """The words that begin in a window, and their pieces' places in it, as ragged rows."""
+        words = slice(*np.searchsorted(self.first, [window.start, window.stop]))
+        parts, offsets = ranges(self.first[words], self.stop[words].clip(max=window.stop))
+        return words, parts - window.start, offsets
 
     def windows(self, limit: int) -> Iterator[slice]:
         """Stretches of at most `limit` pieces, about equally long so that none lacks context."""

@@ -9,16 +9,13 @@ import onnxruntime
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from corefkit.arrays import Array, Floats, Ints, ranges
+from corefkit.arrays import Array, Floats, Ints
 from corefkit.document import Document
 from corefkit.errors import ModelError
 from corefkit_neural.encoder import graph
 from corefkit_neural.encoder.pieces import Pieces
 
 _FAMILIES = ("bert", "roberta", "xlm-roberta")
-_LEVELS = 20
-"""Vectors are stored as int8, with so many levels to the mean size of a value. The few dimensions
-that this cuts off are nearly constant."""
 
 
 class Transformer:
@@ -58,18 +55,8 @@ class Transformer:
     def encode(self, document: Document) -> Array:
         """[tokens, layers, width], int8: each word is the mean of its pieces."""
         pieces = Pieces.of(document, self._tokenizer)
-        vectors = np.empty((len(pieces.first), *self._shape), dtype=np.int8)
-        for window in pieces.windows(len(self._positions) - 2):
-            words = slice(*np.searchsorted(pieces.first, [window.start, window.stop]))
-            if words.start < words.stop:
-                parts, offsets = ranges(
-                    pieces.first[words], pieces.stop[words].clip(max=window.stop)
-                )
-                states = self._run(pieces.ids[window])[parts - window.start]
-                sums = np.add.reduceat(states, offsets[:-1])
-                size = np.abs(sums).mean(axis=-1, keepdims=True).clip(1e-12)
-                vectors[words] = np.round(sums * (_LEVELS / size)).clip(-127, 127)
-        return vectors
+        limit = len(self._positions) - 2
+        return pieces.vectors(lambda window: self._run(pieces.ids[window]), limit, *self._shape)
 
     def _run(self, ids: Ints) -> Floats:
         """[pieces, layers, width]. A window runs alone, as int8 scales depend on all the input."""

@@ -4,15 +4,30 @@ A network is a function that takes a `Layers`. Training passes it a subclass on 
 written once, with only the operators and methods that arrays and tensors have in common.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from corefkit.arrays import Array
 
 Tensor = Any
 """A NumPy array, or in training a PyTorch tensor."""
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """More threads would only wait on such small products, and would change their sums."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 class Layers:
@@ -28,7 +43,9 @@ class Layers:
     def dense(self, name: str, x: Tensor, width: int) -> Tensor:
         """[..., width]: an affine map."""
         matrix = self.weight(name, x.shape[-1], width, spread=0.6 * x.shape[-1] ** -0.5)
-        return x @ matrix + self.weight(f"{name}.bias", width)
+        product = x @ matrix
+        product += self.weight(f"{name}.bias", width)
+        return product
 
     def hidden(self, name: str, x: Tensor, width: int, dropout: float = 0.0) -> Tensor:
         """[..., width]: a layer of rectified units."""
@@ -44,7 +61,7 @@ class Layers:
 
     def take(self, x: Tensor, rows: Array) -> Tensor:
         """`x[rows]`, for rows of any shape."""
-        return x[rows]
+        return x.take(rows, axis=0)
 
     def dropout(self, x: Tensor, rate: float) -> Tensor:
         """In training, `x` with this share of its values hidden."""

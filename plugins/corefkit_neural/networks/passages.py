@@ -1,4 +1,4 @@
-"""How every neural component reads words: a mix of the encoder's layers, then a BiLSTM.
+"""How every neural component reads words: a mix of the encoder's layers, then usually a BiLSTM.
 
 The LSTM reads *stretches*, which are a few whole sentences of one document. A *passage* is some
 stretches, which a network takes at once.
@@ -15,6 +15,7 @@ from corefkit.arrays import Bools, Ints, blocks, ranges, row_of
 from corefkit.contracts import State
 from corefkit.words import Words
 from corefkit_neural.networks.layers import Layers, Tensor
+from corefkit_neural.networks.training import Trained
 
 LONGEST_STRETCH = 160
 """A longer sentence is cut."""
@@ -123,8 +124,9 @@ def guidelines_of(passage: Passage, known: Sequence[str | None]) -> Ints:
     return np.array([known.index(name) if name in known else 0 for name in names])[index]
 
 
-def read(layers: Layers, passage: Passage, inputs: State, width: int, dropout: float) -> Tensor:
+def read(layers: Layers, passage: Passage, inputs: State, options: Trained) -> Tensor:
     """[words, width]: the state of each word."""
+    width, dropout = options.width, options.dropout
     vectors = layers.tensor(passage.words.vectors(passage.tokens))
     mix = layers.weight("mix", *vectors.shape[1:], mean=1.0) / layers.tensor(inputs["spread"])
     mix = mix * (1.3 / vectors.shape[1])
@@ -132,6 +134,8 @@ def read(layers: Layers, passage: Passage, inputs: State, width: int, dropout: f
     x = layers.dense("projection", layers.dropout(x, dropout), width)
     schemes = layers.weight("guidelines", len(inputs["guidelines"]), width, spread=0.2)
     x = x + layers.take(schemes, guidelines_of(passage, inputs["guidelines"]))
+    if not options.recurrent:
+        return x
 
     # Backwards, a stretch is mirrored within its own length, so that padding always comes last.
     count, stretch, place = len(passage.grid), passage.stretch, passage.place

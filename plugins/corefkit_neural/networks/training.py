@@ -25,6 +25,7 @@ class Trained:
     needs = ("vectors",)
 
     width: int = option(256, "The width of a word's state.", low=2, high=4096)
+    recurrent: bool = option(True, "Read the vectors through a BiLSTM, as a frozen encoder needs.")
     dropout: float = option(0.25, "The share of values that training hides.", low=0, high=0.9)
     passes: int = option(4, "The passes over the training data.", low=1)
     more_passes: int = option(2, "The passes that a trained network goes on for.", low=0)
