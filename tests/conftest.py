@@ -10,8 +10,7 @@ import pytest
 from attrs import frozen
 from hypothesis import HealthCheck, settings
 
-from corefkit._runtime.plugins.plugin_file import load_plugin_file
-from corefkit._runtime.plugins.registry import Registry, load_registry
+from corefkit._runtime.plugins.registry import Registry, load_plugin_file, load_registry
 from corefkit.cli.app import run
 
 settings.register_profile(

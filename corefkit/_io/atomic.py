@@ -52,11 +52,9 @@ def remove_drafts(paths: Iterable[Path], before: float) -> None:
     hidden = {hidden_beside(path.resolve()) for path in paths}
     for folder in {path.parent for path in hidden}:
         for draft in folder.glob(".*.part"):
+            is_theirs = folder / draft.name.rsplit(".", 2)[0] in hidden
             with suppress(OSError):
-                if (
-                    folder / draft.name.rsplit(".", 2)[0] in hidden
-                    and draft.stat().st_mtime < before
-                ):
+                if is_theirs and draft.stat().st_mtime < before:
                     draft.unlink()
 
 

@@ -1,4 +1,7 @@
-"""Downloading a corpus: checked, resumable, and never half a file under its final name."""
+"""Downloading a corpus: checked, resumable, and never half a file under its final name.
+
+Neither pooch nor urllib3's `Retry` goes on with a file that was cut off, so that is done here.
+"""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -100,9 +103,8 @@ def _receive(session: requests.Session, download: Download, part: Path) -> None:
         raise _failure(download, _root_cause(error)) from error
     with response, suppress(HTTPError):  # the connection broke off
         if not response.ok:
-            raise _failure(
-                download, f"the server answered {response.status_code} {response.reason}"
-            )
+            answer = f"{response.status_code} {response.reason}"
+            raise _failure(download, f"the server answered {answer}")
         resumes = response.status_code == HTTPStatus.PARTIAL_CONTENT
         with part.open("ab" if resumes else "wb") as stream:
             while chunk := response.raw.read1(1 << 16, decode_content=True):
@@ -129,7 +131,6 @@ def _is_right(path: Path, download: Download) -> bool:
 
 def _matches(content: bytes, download: Download) -> bool:
     if download.git_blob:
-        return (
-            hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest() == download.git_blob
-        )
+        blob = b"blob %d\0%b" % (len(content), content)
+        return hashlib.sha1(blob).hexdigest() == download.git_blob
     return hashlib.sha256(content).hexdigest() == download.sha256

@@ -22,7 +22,7 @@ class Limits:
     @classmethod
     def taken_from(cls, settings: dict[str, Any], prefix: str = "") -> Self:
         """The limits that some settings name. Those settings are removed."""
-        from corefkit._runtime.plugins.values import checked
+        from corefkit._runtime.plugins.components import checked
 
         names = [name for name in fields_dict(cls) if prefix + name in settings]
         try:

@@ -9,17 +9,32 @@ from attrs import evolve
 from corefkit._io.inputs import InputFile, Inputs, Patterns, input_files
 from corefkit._io.limits import Limits
 from corefkit._io.markup import check_kind, guess, with_prose
-from corefkit._io.unread_formats import unread_format
-from corefkit._runtime.plugins.components import build, options_of
+from corefkit._runtime.plugins.catalogue import survey
+from corefkit._runtime.plugins.components import build, checked, options_of
 from corefkit._runtime.plugins.registry import Registry, load_registry
-from corefkit._runtime.plugins.survey import survey
-from corefkit._runtime.plugins.values import checked
 from corefkit.contracts import Reader
 from corefkit.document import Document, Origin
 from corefkit.errors import CorefkitError, InputError, PluginError, UsageError, unknown, warn
 from corefkit.source import Source
 
 _LAST_RESORT = 0.1  # a reader that is less sure than this takes any file
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_ENCRYPTED = ("docx", "xlsx", "pptx")  # a password puts them into the old container
+_UNREAD = {
+    "doc": "an old Word document (.doc); save it as .docx",
+    "odt": "an OpenDocument text (.odt); save it as .docx",
+    "msg": "an Outlook message (.msg); save it as .eml",
+    "xls": "an Excel workbook (.xls); save it as CSV",
+    "xlsx": "an Excel workbook (.xlsx); save it as CSV",
+    "ods": "an OpenDocument spreadsheet (.ods); save it as CSV",
+    "ppt": "a PowerPoint presentation (.ppt); save it as PDF",
+    "pptx": "a PowerPoint presentation (.pptx); save it as PDF",
+    "odp": "an OpenDocument presentation (.odp); save it as PDF",
+    "image": "an image ({}); run OCR on it first",
+    "audio": "a sound file ({}); transcribe it first",
+    "video": "a video ({}); transcribe it first",
+    **dict.fromkeys(("zip", "tar", "rar", "7z", "bz2", "xz", "zst"), "an archive ({}); unpack it"),
+}
 
 
 def read(
@@ -121,7 +136,7 @@ def _detect(source: Source, readers: Mapping[str, Reader]) -> tuple[str, float]:
         except Exception as error:  # one plugin's fault must not make every file unreadable
             warn(f"the reader {name} failed to look at the file: {error!r}", source.name)
     if unreadable and max(sureness.values(), default=0) < _LAST_RESORT:
-        raise unread_format(source) or unreadable
+        raise _unread_format(source) or unreadable
     if not any(sureness.values()):
         raise InputError("no reader recognises the file; name one with --from", source.name)
     return max(sureness.items(), key=lambda item: item[1])
@@ -163,3 +178,23 @@ def documents_in(
         raise
     except Exception as error:
         raise PluginError(f"the reader {name} failed: {error!r}", source.name) from error
+
+
+def _unread_format(source: Source) -> InputError | None:
+    """The error for a file whose first bytes show a format that has no reader."""
+    import filetype
+
+    kind, named = filetype.guess(source.magic), source.suffix[1:]
+    extension, family = (kind.extension, kind.mime.partition("/")[0]) if kind else ("", "")
+    if source.magic.startswith(_OLD_OFFICE):
+        if named in _ENCRYPTED and not extension:
+            message = "is an encrypted Office file; save a copy without the password"
+            return InputError(message, source.name)
+        extension = extension or (named if named in _UNREAD else "doc")
+    elif extension == "zip" and named in _UNREAD:  # its parts are in an unusual order
+        extension = named
+    if not extension:
+        return None
+    what = _UNREAD.get(extension) or _UNREAD.get(family, "a file of the type {}")
+    what = what.format(f".{extension}")
+    return InputError(f"is not a format that corefkit reads, but {what}", source.name)

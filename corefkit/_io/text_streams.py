@@ -1,15 +1,16 @@
 """The streams that writers are given: UTF-8, perhaps packed, and harmless to a terminal."""
 
+import csv
 import gzip
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
 from corefkit._io.atomic import replacing, reported
-from corefkit.escaping import LAYOUT, inert
+from corefkit.escaping import LAYOUT, defused, inert
 
 
 @contextmanager
@@ -60,3 +61,13 @@ class _Text(io.TextIOWrapper):
 
     def close(self) -> None:
         """The buffer belongs to whoever opened it."""
+
+
+def spreadsheet(rows: Sequence[Mapping[str, Any]]) -> str:
+    """The rows as CSV, with a column for every key that any of them has."""
+    stream = io.StringIO()
+    writer = csv.DictWriter(stream, list(dict.fromkeys(key for row in rows for key in row)))
+    writer.writeheader()
+    for row in rows:
+        writer.writerow({k: defused(v) if isinstance(v, str) else v for k, v in row.items()})
+    return stream.getvalue()

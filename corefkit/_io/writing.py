@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import chain, groupby
@@ -12,13 +12,11 @@ from pathlib import Path
 from typing import Any, TextIO, cast
 
 from corefkit._io.atomic import check_file, is_written_directly, make_folder, reported
-from corefkit._io.dropped_layers import reporting_losses
-from corefkit._io.inputs import Inputs, PathName, Patterns
-from corefkit._io.overwriting import Protected
+from corefkit._io.inputs import Inputs, PathName, Patterns, Protected
 from corefkit._io.text_streams import to_file, to_stream
+from corefkit._runtime.plugins.catalogue import survey
 from corefkit._runtime.plugins.components import build
 from corefkit._runtime.plugins.registry import Registry, load_registry
-from corefkit._runtime.plugins.survey import survey
 from corefkit.contracts import FolderWriter, Writer
 from corefkit.document import Document, Origin
 from corefkit.errors import OutputError, PluginError, UsageError, warn
@@ -78,7 +76,7 @@ def write_from(
 
     writer = named(format)
     if report_layers:
-        documents = reporting_losses(documents, format, getattr(writer, "lacks", ()))
+        documents = _reporting_losses(documents, format, getattr(writer, "lacks", ()))
     protected, path = Protected(inputs, include, registry), _path_of(output)
     documents = protected.noting(documents)
     is_one_file = hasattr(writer, "write") and (path is None or not is_folder(path))
@@ -90,7 +88,7 @@ def write_from(
     if path is None:
         protected.check_stream(given := _stream_of(output))
         with to_stream(given, getattr(writer, "styled", False)) as stream:
-            writer.write(documents, stream)
+            writer.write(_flushing(documents, stream), stream)
         return []
     if is_folder(path):
         return list(_mirror(documents, Path(path), writer, writer_for, protected))
@@ -133,6 +131,13 @@ def is_folder(path: str) -> bool:
     return path.endswith(("/", os.sep)) or os.path.isdir(path)  # noqa: PTH112 ("" is not ".")
 
 
+def _flushing(documents: Iterable[Document], stream: TextIO) -> Iterator[Document]:
+    """What was written of a document is sent on before the next is awaited."""
+    for document in documents:
+        yield document
+        stream.flush()
+
+
 @contextmanager
 def _file(path: Path, protected: Protected) -> Iterator[TextIO]:
     protected.check(path)
@@ -154,8 +159,11 @@ def _one_file(
 ) -> Iterator[Path]:
     try:
         with _file(path, protected) as stream:
-            is_precious = path.is_file() and path.stat().st_size and not is_written_directly(path)
-            writer.write(_unless_all_fail(documents) if is_precious else documents, stream)
+            if is_written_directly(path):
+                documents = _flushing(documents, stream)
+            elif path.is_file() and path.stat().st_size:
+                documents = _unless_all_fail(documents)
+            writer.write(documents, stream)
         yield path
     except _AllFailedError:
         warn("every record failed, so the earlier file is left as it was", path)
@@ -241,3 +249,37 @@ def _input_of(document: Document) -> tuple[str, Path]:
     if document.origin is not None and document.origin.relative is not None:
         return document.origin.name, document.origin.relative
     return document.id, Path(re.sub(r"\W+", "_", document.id)[:100] or "document")
+
+
+def _reporting_losses(
+    documents: Iterable[Document], format: str, lacks: Collection[str]
+) -> Iterator[Document]:
+    """The documents, and after the last a warning of the layers of theirs that a format lacks."""
+    lost: Counter[str] = Counter()
+    for document in documents:
+        origin = document.origin
+        if origin is None or origin.format != format:
+            lost.update(name for name, held in _layers(document).items() if held and name in lacks)
+            if origin is not None and origin.layout is not None and document.tokens is not None:
+                lost["the input's other columns and comments"] += 1
+        yield document
+    if lost:
+        warn(f"not written, since {format} has no place for them: {', '.join(lost)}")
+
+
+def _layers(document: Document) -> dict[str, bool]:
+    """The names that a writer's `lacks` may have, and whether the document has each layer."""
+    mentions = [mention for chain in document.chains for mention in chain.mentions]
+    return {
+        "tokens": document.tokens is not None,
+        "syntax": document.syntax is not None,
+        "speakers": bool(document.turns),
+        "addressees": any(turn.addressee for turn in document.turns),
+        "judgements": bool(document.judgements),
+        "entity names": any(chain.name for chain in document.chains),
+        "entity types": any(chain.type for chain in document.chains),
+        "heads": any(mention.head is not None for mention in mentions),
+        "alternative heads": any(mention.other_heads for mention in mentions),
+        "optional marks": any(mention.optional for mention in mentions),
+        "links": any(mention.antecedent is not None for mention in mentions),
+    }

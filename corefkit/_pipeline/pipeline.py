@@ -28,8 +28,7 @@ from corefkit._runtime.models.needs import identity_of, misfit, recipe_of, requi
 from corefkit._runtime.models.recipe import Recipe
 from corefkit._runtime.plugins.blame import blaming, running
 from corefkit._runtime.plugins.components import build
-from corefkit._runtime.plugins.offers import cause_of
-from corefkit._runtime.plugins.registry import Registry
+from corefkit._runtime.plugins.registry import Registry, cause_of
 from corefkit.arrays import Floats, Ints
 from corefkit.candidates import Candidates, Instances, Verdict
 from corefkit.contracts import (

@@ -23,8 +23,7 @@ from corefkit._runtime.models.lookup import find_model
 from corefkit._runtime.models.model_file import Model
 from corefkit._runtime.models.needs import warn_of_another
 from corefkit._runtime.plugins.blame import CrashError
-from corefkit._runtime.plugins.offers import cause_of
-from corefkit._runtime.plugins.registry import Registry, load_registry
+from corefkit._runtime.plugins.registry import Registry, cause_of, load_registry
 from corefkit._runtime.workers import map_tasks
 from corefkit.document import Document, Span
 from corefkit.errors import CorefkitError, InputError, ModelError, UsageError, unknown

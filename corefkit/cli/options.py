@@ -106,7 +106,7 @@ class Plugins:
     @cached_property
     def registry(self) -> "corefkit.Registry":
         """The installed components, and those of the files."""
-        from corefkit._runtime.plugins.plugin_file import load_plugin_file
+        from corefkit._runtime.plugins.registry import load_plugin_file
 
         return corefkit.load_registry(map(load_plugin_file, dict.fromkeys(self.files or ())))
 

@@ -3,21 +3,24 @@
 JSON values and arrays of numbers stand for themselves, and anything else is `[tag, ...]`.
 Restoring imports nothing and calls no function that the data names: it fills in the attributes of
 estimator classes that are already loaded, and of the few other classes that are listed here.
+Trees are checked, since scikit-learn's compiled code walks them without any checks of its own.
+
+skops would not open the models of 0.1.0, checks no tree, and writes other bytes for the same seed.
 """
 
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 from numpy.lib.recfunctions import repack_fields
 from scipy import sparse
 from sklearn.base import BaseEstimator
-from sklearn.tree._tree import Tree
+from sklearn.tree._tree import NODE_DTYPE, Tree
 from sklearn.utils import Bunch
 
+from corefkit.arrays import Array, Bools, Ints
 from corefkit.errors import ModelError, PluginError
-from corefkit.scikit._trees import check_boosted_trees, check_trees, restored_tree
 
 _PARTS = (
     "sklearn._loss.link.",
@@ -72,8 +75,9 @@ def stored(value: Any, path: str = "") -> Any:
 
 def restored(data: Any, like: Any) -> Any:
     """The estimator that `stored` described, which must be of the class of `like`."""
+    own = {type(one) for one in like.get_params().values() if isinstance(one, BaseEstimator)}
     try:
-        estimator = _restored(data, {type(like), *_classes_in(like.get_params().values())})
+        estimator = _restored(data, {type(like), *own})
         if type(estimator) is not type(like):
             raise ValueError(f"it is no {type(like).__name__}")
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
@@ -102,13 +106,12 @@ def _restored(data: Any, own: Collection[type]) -> Any:
             matrix.check_format(full_check=True)
             return matrix
         case ["tree", *parts]:
-            return restored_tree(*parts)
+            return _restored_tree(*parts)
         case ["object", str(name), dict(attributes)]:
             value: Any = object.__new__(_class(name, own))
             for key, item in attributes.items():
                 vars(value)[key] = None if key in _FOR_THIS_MACHINE else _restored(item, own)
-            check_trees(value)
-            check_boosted_trees(value)
+            _check_trees(value)
             return value
     raise ValueError("it holds a value of no known kind")
 
@@ -127,11 +130,51 @@ def _class(name: str, own: Collection[type]) -> type:
     raise ValueError(f"{name} is not a class that it may hold")
 
 
-def _classes_in(parameters: Collection[Any]) -> Iterator[type]:
-    return (type(value) for value in parameters if isinstance(value, BaseEstimator))
-
-
 def _name(kind: type) -> str:
     """A class from outside scikit-learn goes by its bare name: a plugin file's module may vary."""
     ours = kind.__module__.startswith("sklearn.")
     return f"{kind.__module__}.{kind.__name__}" if ours else kind.__name__
+
+
+def _restored_tree(width: int, depth: int, classes: Ints, nodes: Array, values: Array) -> Any:
+    """A decision tree over `width` columns."""
+    _require(nodes.dtype.names == NODE_DTYPE.names)
+    nodes = nodes.astype(NODE_DTYPE)
+    left, right = nodes["left_child"], nodes["right_child"]
+    _check_nodes(left != -1, left, right, nodes["feature"], width)
+    _require(values.shape == (len(nodes), 1, *classes.tolist()) and values.size)
+    tree = Tree(width, classes.astype(np.intp), 1)
+    tree.__setstate__(
+        {"max_depth": depth, "node_count": len(nodes), "nodes": nodes, "values": values}
+    )
+    return tree
+
+
+def _check_trees(estimator: Any) -> None:
+    """An estimator checks the width of a matrix, so its trees must be of that width."""
+    attributes = vars(estimator)
+    if "tree_" in attributes:
+        _require(estimator.tree_.n_features == estimator.n_features_in_)
+    if "n_trees_per_iteration_" in attributes and "estimators_" in attributes:
+        _require(estimator.estimators_.shape[1] == estimator.n_trees_per_iteration_)
+        _require(len({member.tree_.n_features for member in estimator.estimators_.flat}) == 1)
+    for trees in attributes.get("_predictors", ()):  # histogram boosting has a layout of its own
+        for tree in trees:
+            nodes, width = tree.nodes, estimator.n_features_in_
+            inner = nodes["is_leaf"] == 0
+            _check_nodes(inner, nodes["left"], nodes["right"], nodes["feature_idx"], width)
+            _require(not nodes["is_categorical"].any())
+
+
+def _check_nodes(inner: Bools, left: Ints, right: Ints, feature: Ints, width: int) -> None:
+    """Children come after their parent, so every walk stays in the tree and ends."""
+    _require(inner.ndim == 1 and len(inner))
+    own = np.flatnonzero(inner)
+    for child in (left[own], right[own]):
+        _require(((child > own) & (child < len(inner))).all())
+    _require(((feature[own] >= 0) & (feature[own] < width)).all())
+
+
+def _require(condition: Any) -> None:
+    if not condition:
+        raise ValueError("one of its trees is damaged")

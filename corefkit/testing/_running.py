@@ -12,8 +12,7 @@ from attrs import frozen
 
 from corefkit._runtime.plugins.blame import blaming
 from corefkit._runtime.plugins.components import build, change, complete
-from corefkit._runtime.plugins.offers import cause_of
-from corefkit._runtime.plugins.registry import Registry, load_registry
+from corefkit._runtime.plugins.registry import Registry, cause_of, load_registry
 from corefkit.errors import InputError, UsageError, unknown, warn
 from corefkit.testing._checks import (
     annotators,

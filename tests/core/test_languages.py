@@ -11,7 +11,7 @@ from attrs import evolve
 
 import corefkit
 from corefkit._pipeline.language import other_language
-from corefkit._runtime.plugins.plugin_file import load_plugin_file
+from corefkit._runtime.plugins.registry import load_plugin_file
 from corefkit.document import Chain, Document, Mention
 from corefkit.errors import CorefkitWarning
 

@@ -10,8 +10,7 @@ import pytest
 from attrs import frozen
 
 from corefkit._runtime.fingerprints import named_by
-from corefkit._runtime.plugins.plugin_file import load_plugin_file
-from corefkit._runtime.plugins.registry import load_registry
+from corefkit._runtime.plugins.registry import load_plugin_file, load_registry
 from corefkit.study import run_study
 
 ONE = 'name = "one"'

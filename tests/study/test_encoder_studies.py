@@ -10,8 +10,7 @@ from attrs import evolve
 import corefkit
 from corefkit._pipeline import stages
 from corefkit._pipeline.training.folds import Folds
-from corefkit._runtime.plugins.plugin_file import load_plugin_file
-from corefkit._runtime.plugins.registry import load_registry
+from corefkit._runtime.plugins.registry import load_plugin_file, load_registry
 from corefkit.study._planning.plan import plan_study
 from corefkit.study._running.keys import KeyMaker
 from corefkit.study._running.trials import final_trial

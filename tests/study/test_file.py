@@ -5,8 +5,7 @@ import re
 
 import pytest
 
-from corefkit._runtime.plugins.plugin_file import load_plugin_file
-from corefkit._runtime.plugins.registry import load_registry
+from corefkit._runtime.plugins.registry import load_plugin_file, load_registry
 from corefkit.errors import CorefkitError
 from corefkit.study._planning.plan import plan_study
 

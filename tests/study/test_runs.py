@@ -3,8 +3,7 @@
 import pytest
 
 import corefkit
-from corefkit._runtime.plugins.plugin_file import load_plugin_file
-from corefkit._runtime.plugins.registry import load_registry
+from corefkit._runtime.plugins.registry import load_plugin_file, load_registry
 from corefkit.scoring import score
 from corefkit.study._planning.plan import plan_study
 from corefkit.study._planning.sizes import ALL, Size

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from corefkit import progress
 from corefkit._io.corpora import NameOrPath, credit, read_corpus
-from corefkit._io.overwriting import Protected
+from corefkit._io.inputs import Protected
 from corefkit._pipeline.language import own_language_first
 from corefkit._pipeline.resolver import Resolver, ResolverOrModel
 from corefkit._pipeline.training.adapting import Start, stages_that_go_on

@@ -6,10 +6,9 @@ from typing import Any, TypeVar
 
 from corefkit._runtime.models.archive import LIMIT_SETTING
 from corefkit._runtime.models.model_file import MAX_UNPACKED, Model
-from corefkit._runtime.plugins.components import build
+from corefkit._runtime.plugins.catalogue import survey
+from corefkit._runtime.plugins.components import build, checked
 from corefkit._runtime.plugins.registry import Registry
-from corefkit._runtime.plugins.survey import survey
-from corefkit._runtime.plugins.values import checked
 from corefkit.errors import ModelError, UsageError, unknown
 
 ModelOrName = Model | str | os.PathLike[str]

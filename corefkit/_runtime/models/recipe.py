@@ -14,12 +14,13 @@ from corefkit._runtime.plugins.components import (
     FullSpec,
     build,
     change,
+    checked,
     complete,
+    is_plain,
     named_in,
     options_of,
 )
 from corefkit._runtime.plugins.registry import Entry, Registry
-from corefkit._runtime.plugins.values import checked, is_plain
 from corefkit.errors import CorefkitError, InputError, PluginError, UsageError, unknown
 from corefkit.source import Source
 

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from corefkit._runtime.plugins.offers import cause_of
-from corefkit._runtime.plugins.registry import Registry
+from corefkit._runtime.plugins.registry import Registry, cause_of
 from corefkit.contracts import State
 from corefkit.errors import CorefkitError, PluginError
 

@@ -1,14 +1,17 @@
-"""A description of every component on offer, with its options."""
+"""Going over all the components: to describe them, or to ask each one a question."""
 
 import json
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import attrs
 
-from corefkit._runtime.plugins.components import default_of, options_of
-from corefkit._runtime.plugins.registry import Registry
-from corefkit.errors import PluginError, unknown, warn
+from corefkit._runtime.plugins.components import build, default_of, options_of
+from corefkit._runtime.plugins.registry import Registry, cause_of
+from corefkit.errors import PluginError, UsageError, unknown, warn
 from corefkit.hookspecs import HOOKS
+
+_T = TypeVar("_T")
 
 
 def catalogue(registry: Registry, kind: str | None = None) -> list[dict[str, Any]]:
@@ -45,3 +48,21 @@ def _described(option: "attrs.Attribute[Any]") -> dict[str, Any]:
     if "kind" in option.metadata:
         described["kind"] = option.metadata["kind"]
     return {**described, "retrain": option.metadata.get("retrain", True)}
+
+
+def survey(registry: Registry, kind: str, ask: Callable[[Any], _T]) -> dict[str, _T]:
+    """What each component answers with its default options. A faulty one is only warned of."""
+    answers = {}
+    for name in registry.names(kind):
+        try:
+            entry = registry.find(kind, name)
+        except PluginError as clash:
+            warn(str(clash))
+            continue
+        try:
+            answers[name] = ask(build(registry, kind, name))
+        except UsageError:  # it needs an option, so it is used only when it is named
+            continue
+        except Exception as error:
+            warn(f"the {kind} {name} of {entry.owner} is left out: {cause_of(error)}")
+    return answers

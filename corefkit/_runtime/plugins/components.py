@@ -1,18 +1,21 @@
 """From a component's spec to the component: checking options, changing them, and building."""
 
+import types
 import typing
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import attrs
 
+from corefkit._io.plain_data import parse_toml, structured
 from corefkit._runtime.plugins.registry import Registry
-from corefkit._runtime.plugins.values import checked, listed
 from corefkit.errors import PluginError, UsageError, unknown
 from corefkit.options import Spec
 
 FullSpec = dict[str, Any]
 """A spec with every option spelt out, so that a later change of a default cannot alter it."""
+_LISTS = (tuple, list, Sequence)
 
 
 def complete(registry: Registry, kind: str, spec: Any) -> FullSpec:
@@ -36,8 +39,8 @@ def complete(registry: Registry, kind: str, spec: Any) -> FullSpec:
         value = given[key] if key in given else default_of(option)
         if value is attrs.NOTHING:
             raise UsageError(f"the {kind} {name} needs the option {key!r}")
-        if "kind" in option.metadata:
-            full[key] = _complete_nested(registry, option, value)
+        if inner := option.metadata.get("kind"):
+            full[key] = _complete_nested(registry, inner, default_of(option), value)
         else:
             full[key] = checked(value, hints[key], f"{name}'s {key}")
     offered = options["version"].metadata.get("versions") if "version" in options else (1,)
@@ -78,7 +81,7 @@ def change(
         if trained:
             raise UsageError(f"changing the {kind} needs retraining")
         if isinstance(spec, list):
-            return [complete(registry, kind, item) for item in listed(value)]
+            return [complete(registry, kind, item) for item in _listed(value)]
         if value in (None, "none"):
             return None
         same = spec is not None and value == spec["name"]
@@ -124,10 +127,61 @@ def default_of(option: "attrs.Attribute[Any]") -> Any:
     return default.factory() if hasattr(default, "factory") else default
 
 
-def _complete_nested(registry: Registry, option: "attrs.Attribute[Any]", value: Any) -> Any:
-    kind, default = option.metadata["kind"], option.metadata["default"]
+def _complete_nested(registry: Registry, kind: str, default: Any, value: Any) -> Any:
     if isinstance(default, list | tuple):
-        return [complete(registry, kind, item) for item in listed(value)]
-    if default is None and value in (None, "none"):
-        return None
-    return complete(registry, kind, value)
+        return [complete(registry, kind, item) for item in _listed(value)]
+    is_left_out = default is None and value in (None, "none")
+    return None if is_left_out else complete(registry, kind, value)
+
+
+def checked(value: Any, annotation: Any, what: str) -> Any:
+    """The value as the annotated type. A string, as the command line gives, is read as TOML."""
+    is_union = typing.get_origin(annotation) in (types.UnionType, typing.Union)
+    allowed = typing.get_args(annotation) if is_union else (annotation,)
+    kinds = [one for one in allowed if one is not type(None)]
+    # Of several types, text is tried last, since the command line gives nothing else.
+    kinds.sort(key=lambda kind: kind is str)
+    for kind in kinds:
+        for reading in _readings(value, splits=str not in kinds):
+            if reading is None and type(None) in allowed:
+                return None
+            if typing.get_origin(kind) in _LISTS and isinstance(reading, str | Mapping):
+                continue  # its letters or keys would pass for items
+            with suppress(ValueError):
+                return structured(reading, kind)
+    choices = typing.get_args(annotation) if typing.get_origin(annotation) is typing.Literal else ()
+    plain_name = annotation.__name__ if type(annotation) is type else str(annotation)
+    wanted = " or ".join(map(str, choices)) or plain_name
+    raise UsageError(f"{what} takes {wanted}, not {value!r:.80}")
+
+
+def is_plain(value: Any) -> bool:
+    """Whether JSON holds the value, and gives it back."""
+    if isinstance(value, dict):
+        return all(type(key) is str and is_plain(item) for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return all(map(is_plain, value))
+    return isinstance(value, str | int | float | None)
+
+
+def _listed(value: Any) -> Sequence[Any]:
+    """A list as it is, the names between the commas of a string, or else the one value."""
+    if isinstance(value, str):
+        return [name.strip() for name in value.split(",") if name.strip()]
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _readings(value: Any, splits: bool) -> Iterator[Any]:
+    """With `splits`, a string may also be a list that lacks its brackets."""
+    if value == "none":
+        yield None
+    yield value
+    if isinstance(value, str):
+        for toml in (value, f"[{value}]") if splits else (value,):
+            try:
+                [reading] = parse_toml(f"value = {toml}").values()
+            except ValueError:
+                continue
+            yield reading
+        if splits:
+            yield _listed(value)

@@ -93,7 +93,7 @@ def train(
 ) -> None:
     """Train a model on annotated documents."""
     from corefkit._io.atomic import replacing
-    from corefkit._io.overwriting import Protected
+    from corefkit._io.inputs import Protected
     from corefkit._pipeline.explaining.model_report import dev_scores
     from corefkit._pipeline.training.vector_store import discard
 

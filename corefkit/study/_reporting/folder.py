@@ -11,7 +11,7 @@ from typing import Any
 from attrs import frozen
 
 from corefkit._io.atomic import check_file, make_folder, replacing
-from corefkit._io.spreadsheets import spreadsheet
+from corefkit._io.text_streams import spreadsheet
 from corefkit._runtime.plugins.components import build
 from corefkit.errors import UsageError, warn
 from corefkit.study._planning.plan import Plan, Run

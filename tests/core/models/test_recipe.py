@@ -1,7 +1,7 @@
 import pytest
 
 from corefkit._runtime.models.recipe import Recipe, read_recipe
-from corefkit._runtime.plugins.values import checked
+from corefkit._runtime.plugins.components import checked
 from corefkit.errors import InputError, UsageError
 
 PLAIN = {

@@ -7,7 +7,7 @@ import pytest
 from attrs import evolve, frozen
 
 import corefkit
-from corefkit._runtime.plugins.plugin_file import load_plugin_file
+from corefkit._runtime.plugins.registry import load_plugin_file
 from corefkit.candidates import Verdict
 from corefkit.errors import PluginError
 from corefkit_selectors.windows import All

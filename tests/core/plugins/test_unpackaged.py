@@ -17,7 +17,7 @@ from attrs import frozen
 
 import corefkit
 from corefkit.options import option
-from corefkit._runtime.plugins.plugin_file import load_plugin_file
+from corefkit._runtime.plugins.registry import load_plugin_file
 
 plugin, recipe, corpus = map(Path, sys.argv[1:])
 
