@@ -96,10 +96,13 @@ def _guessed(block: bytes, name: str) -> str:
     import chardet
 
     plain = len(block) - len(block.lstrip(_ASCII[1:].encode()))
+    sample = block[plain // 4 * 4 :]  # it scores only the beginning of what it is given
+    if len(block) < 16 and b"\0" in block:  # too short for it to see a pattern of NULs
+        sample = block * 8
     found = chardet.detect(
-        block[plain // 4 * 4 :],  # it scores only the beginning of what it is given
+        sample,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=len(block),
+        max_bytes=len(sample),
         # Given even one more code page, it misreads short Western texts: "Maria è qui, à la".
         include_encodings=None if _OTHER_SCRIPT.search(block) else _WESTERN,
         prefer_superset=True,

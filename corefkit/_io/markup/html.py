@@ -37,6 +37,8 @@ _BLOCKS = frozenset(
     )
 )
 _INVISIBLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
+_SHOWN = re.compile(r"(?<![\w-])(?:display\s*:\s*+(?!none)|visibility\s*:\s*visible)", re.I)
+_CLASS = re.compile(r"\.([\w-]+)")
 _OPENING = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html)[\s>]", re.I)
 _NOTE_MARK = re.compile(r"\[.*\]|(?<!\d)[\d*†‡][\s\d,*†‡–-]*")
 """What a `sup` may hold to mark a footnote. After a digit, a number is a power."""
@@ -80,6 +82,9 @@ class Page:
         self._open: defaultdict[str, list[int]] = defaultdict(list)
         """For some elements, where their unmatched start tags are in the outline."""
         self._link: int | None = None
+        self._sheets: list[str] = []
+        self._classes: dict[int, list[str]] = {}
+        """The classes of start tags, by their places in the outline."""
 
     def feed(self, content: str, places: Sequence[int]) -> None:
         """Read some HTML, whose characters stand at these offsets of the source."""
@@ -97,6 +102,8 @@ class Page:
                 self._element(token, token.tag, opens, places[start])
             elif token.type == TokenType.TEXT and not raw:
                 draft.copy(content[start:end], places[start:end], flowing=not self._open["pre"])
+            elif raw and raw.tag == "style" and "print" not in (raw.attr("media") or ""):
+                self._sheets.append(spelling)
             elif token.type == TokenType.CHARACTER_REFERENCE and not raw:
                 draft.put(str(token.data).replace("\xad", ""), places[start], places[end - 1] + 1)
             elif token.type == TokenType.COMMENT and not spelling.endswith(">"):
@@ -130,18 +137,25 @@ class Page:
 
         self.tag("")
         self.link(False, len(self._draft.source))
+        hiding, showing = _styled_classes(" ".join(self._sheets))
+        for position, classes in self._classes.items():
+            if not hiding.isdisjoint(classes) and showing.isdisjoint(classes):
+                self._outline[position] = self._outline[position].replace(">", " styled>")
         for tag in _HIDDEN:  # never closed, as in "a List<Object>", it hides nothing
             for position in self._open[tag]:
                 self._outline[position] = ""
         select = parse("".join(self._outline)).select
         whole = select("[hidden]:not([hidden] *)")
         whole += filter(self._is_code, select("pre:not(pre *)"))
+        whole += filter(self._is_minor, select("[styled]:not([styled] *)"))
         marks = map(self._note_mark, select("sup:not(sup *)"))
         self._draft.hide(sorted(chain(*map(self._within, whole), *marks)))
 
     def _element(self, token: "Token", tag: str, opens: bool, offset: int) -> None:
         if not token.self_closing:  # which is empty, as in XHTML
             self.tag(_plain(token, tag) if opens else f"</{tag}>")
+            if opens and tag not in ("html", "body") and (classes := token.attr("class")):
+                self._classes[len(self._outline) - 1] = classes.split()
             if opens and (tag in _HIDDEN or tag == "pre"):
                 self._open[tag].append(len(self._outline) - 1)
             elif not opens and self._open.get(tag):
@@ -164,12 +178,32 @@ class Page:
         first, stop = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())
         return [(first, stop)] if first < stop and _NOTE_MARK.fullmatch(text, first, stop) else []
 
+    def _is_minor(self, element: "Element") -> bool:
+        """A class that hides most of a page does so only until a script has run."""
+        return sum(end - start for start, end in self._within(element)) < len(self._draft) / 2
+
     def _is_code(self, element: "Element") -> bool:
         """Old pages and archives of mail keep their prose in a `pre`."""
         whole = self._draft.text
         text = "".join(whole[start:end] for start, end in self._within(element))
         signs = len(_SIGN_OF_CODE.findall(text))
         return signs > len(text.split()) / 10 or not _SENTENCE_END.search(text)
+
+
+def _styled_classes(sheet: str) -> tuple[set[str], set[str]]:
+    """The classes that a rule of their own hides, and those that any rule may show again.
+
+    turbohtml's cascade passes over `@media`, and would hide what only a wide screen shows.
+    """
+    from turbohtml.cssom import StyleSheet
+
+    hiders = (rule for rule in StyleSheet(sheet).rules if _INVISIBLE.search(rule.style.text))
+    selectors = (one.strip() for rule in hiders for one in rule.selector_text.split(","))
+    blocks = (block.rpartition("{") for block in sheet.split("}"))
+    return (
+        {found[1] for found in map(_CLASS.fullmatch, selectors) if found},
+        {name for head, _, body in blocks if _SHOWN.search(body) for name in _CLASS.findall(head)},
+    )
 
 
 def _plain(token: "Token", tag: str) -> str:

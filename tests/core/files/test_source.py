@@ -157,6 +157,18 @@ def test_markup_that_is_not_utf_8_is_read_as_it_declares(source, opening, name, 
     assert source((opening + name).encode(encoding)).text() == opening + name
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", ["Hi", "Zoë", "Hi.\n", "Да!\n"])
+def test_a_few_wide_characters_need_no_mark(source, text, encoding):
+    assert source(text.encode(encoding)).text() == text
+
+
+@pytest.mark.parametrize("content", [bytes(4), b"\0\1\0\2\0\3", b"\0\0\1"])
+def test_a_few_bytes_that_are_no_text_are_refused(source, content):
+    with pytest.raises(InputError):
+        source(content).text()
+
+
 @pytest.mark.parametrize("named", ["utf-8", "utf-16", "latin1", "iso-8859-15", "base64", "no"])
 def test_a_declaration_that_cannot_hold_or_adds_nothing_is_passed_over(source, named):
     page = f'<meta charset="{named}">“Zoë”'
