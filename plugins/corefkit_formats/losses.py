@@ -6,6 +6,13 @@ from collections.abc import Iterable, Iterator
 from corefkit.document import Document
 from corefkit.errors import warn
 
+DETAILS = ("judgements", "entity names", "heads", "alternative heads", "optional marks", "links")
+"""The layers that a format of plain spans lacks."""
+CROSSING = "mentions that cross another of their own chain are left out"
+WORDLESS = "mentions that have no words, as on empty nodes, are left out"
+EMPTY_NODES = "the empty nodes of mentions are left out"
+GAPS_FILLED = "discontinuous mentions are written with their gaps filled"
+
 
 class Losses:
     """Counts each kind of loss, for one warning of it when the documents run out."""
@@ -32,7 +39,8 @@ class Losses:
             first = f"the first in document {self._first[what]!r}"
             warn(f"in {self._format}, {what} ({count:,}, {first})")
 
-    def add(self, what: str) -> None:
-        """Count one loss in the current document."""
-        self._counts[what] += 1
-        self._first.setdefault(what, self._current)
+    def add(self, what: str, count: int = 1) -> None:
+        """Count losses in the current document."""
+        if count > 0:
+            self._counts[what] += count
+            self._first.setdefault(what, self._current)

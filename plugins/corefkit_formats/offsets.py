@@ -10,12 +10,17 @@ Shift = Callable[[int], int]
 """From an offset in a file's annotation to one in the text."""
 
 
-def countings(text: str) -> Iterator[Shift]:
-    """The ways in which an annotation may have counted, the proper one first."""
+def countings(text: str, stray: bool = False) -> Iterator[Shift]:
+    """The ways in which an annotation may have counted, the proper one first.
+
+    With `stray`, it may also have counted one character that stood before the text.
+    """
     for seen, shift in _line_endings(text):
         yield shift
         if places := _counted_twice("[\U00010000-\U0010ffff]", seen):  # UTF-16 units
             yield then(_narrowing(places), shift)
+    if stray:
+        yield from (then(lambda offset: offset - 1, shift) for shift in countings(text))
 
 
 def _line_endings(text: str) -> Iterator[tuple[str, Shift]]:

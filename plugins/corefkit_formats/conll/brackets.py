@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from corefkit_formats.broken import Faults
+from corefkit_formats.chains import Faults
 
 _BRACKET = re.compile(r"\|?(?:\(([^()|]+)(\)?)|([^()|]+)\))")
 

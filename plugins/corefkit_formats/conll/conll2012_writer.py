@@ -8,12 +8,17 @@ from typing import ClassVar, TextIO
 from attrs import frozen
 
 from corefkit.document import Document, Tokens
-from corefkit_formats import token_spans
 from corefkit_formats.conll.brackets import cells_of, without_crossing
-from corefkit_formats.conll.conll2012 import ConllLayout
-from corefkit_formats.conll.conll2012_rows import NO_MENTION, has_tabs, is_header
-from corefkit_formats.losses import Losses
-from corefkit_formats.tokenising import tokens_of
+from corefkit_formats.conll.conll2012 import BEGIN, NO_MENTION, ConllLayout, has_tabs
+from corefkit_formats.losses import CROSSING, DETAILS, Losses
+from corefkit_formats.tokens import (
+    forms_of,
+    one_line,
+    plain_ranges,
+    sentence_ranges,
+    tokens_of,
+    turn_of_each,
+)
 
 _END = "#end document"
 
@@ -23,13 +28,9 @@ class Conll2012Writer:
     """CoNLL-2012, as the reference scorer reads it."""
 
     extensions: ClassVar = (".conll", "_conll", ".conll2012")
-    lacks: ClassVar = (
-        *("syntax", "addressees", "judgements", "entity names", "entity types"),
-        *("heads", "alternative heads", "optional marks", "links"),
-    )
+    lacks: ClassVar = ("syntax", "addressees", "entity types", *DETAILS)
 
     def write(self, documents: Iterable[Document], stream: TextIO) -> None:
-        """Write each document as it arrives."""
         losses = Losses("conll2012")
         for document in losses.over(documents):
             tokens = tokens_of(document)
@@ -38,28 +39,26 @@ class Conll2012Writer:
                 lines = list(layout.lines)
                 if document.chains != layout.chains:
                     _replace(lines, layout, _cells(document, tokens, losses))
-                if not any(map(is_header, lines)):
+                if not any(map(BEGIN.match, lines)):
                     lines = [_header(document), *lines, _END]
             else:
                 rows = _rows(document, tokens, _cells(document, tokens, losses))
                 lines = [_header(document), *rows, _END]
             stream.write("\n".join(lines) + "\n")
-            stream.flush()
 
 
 def _cells(document: Document, tokens: Tokens, losses: Losses) -> dict[int, str]:
     marks = []
     for number, chain in enumerate(document.chains):
-        ranges = token_spans.plain_ranges(chain, tokens, losses)
+        ranges = plain_ranges(chain, tokens, losses)
         kept = without_crossing(ranges)
-        for _ in range(len(ranges) - len(kept)):
-            losses.add(token_spans.CROSSING)
+        losses.add(CROSSING, len(ranges) - len(kept))
         marks += [(first, last, str(number), str(number)) for first, last in kept]
     return cells_of(marks, "|")
 
 
 def _name_and_part(document: Document) -> tuple[str, int]:
-    name = token_spans.one_line(document.id) or "document"
+    name = one_line(document.id) or "document"
     from_e2e = document.origin is not None and document.origin.format == "e2e"
     if from_e2e and (key := re.fullmatch(r"(.+)_(0|[1-9][0-9]{0,2})", name)):
         return key[1], int(key[2])
@@ -74,11 +73,8 @@ def _rows(document: Document, tokens: Tokens, cells: dict[int, str]) -> Iterator
     """The twelve columns of OntoNotes."""
     name, part = _name_and_part(document)
     name = name.replace(" ", "_").replace("#", "_")
-    forms, turns = (
-        token_spans.forms_of(document, tokens),
-        token_spans.turn_of_each(document, tokens),
-    )
-    for sentence in token_spans.sentence_ranges(tokens):
+    forms, turns = forms_of(document, tokens), turn_of_each(document, tokens)
+    for sentence in sentence_ranges(tokens):
         for index, word in enumerate(sentence):
             tag = (document.syntax and document.syntax.xpos[word]) or "-"
             speaker = "_".join(turn.speaker.split()) if (turn := turns[word]) else ""

@@ -14,7 +14,7 @@ from attrs import define, field
 from corefkit.document import Span, Syntax, Tokens, Turn
 from corefkit.errors import InputError, warn
 from corefkit.source import Source
-from corefkit_formats.detokenize import Voice, spell, turns_of
+from corefkit_formats.tokens import Voice, spell, turns_of
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 
@@ -178,13 +178,11 @@ def syntax_of(sentences: Sequence[Sentence], path: str, start: int) -> Syntax | 
     heads: list[int] = []
     for sentence in sentences:
         own = [_head(word) for word in sentence.words]
+        fault = "" if _is_tree(own) else "the sentence's heads do not form a tree"
         if any(word[DEPREL] == "_" for word in sentence.words):
-            message = "a word of this sentence has no DEPREL; the document's syntax is not used"
-            warn(message, path, start + sentence.rows[0][0])
-            return None
-        if not _is_tree(own):
-            message = "the sentence's heads do not form a tree; the document's syntax is not used"
-            warn(message, path, start + sentence.rows[0][0])
+            fault = "a word of this sentence has no DEPREL"
+        if fault:
+            warn(f"{fault}; the document's syntax is not used", path, start + sentence.rows[0][0])
             return None
         first = len(heads)
         heads += [first + head - 1 if head else -1 for head in own]

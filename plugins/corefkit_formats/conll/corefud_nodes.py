@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from corefkit.document import Chain, Document, Mention, Tokens
-from corefkit_formats import token_spans
 from corefkit_formats.conll import conllu
 from corefkit_formats.conll.brackets import without_crossing
 from corefkit_formats.conll.conllu import Node
-from corefkit_formats.losses import Losses
-from corefkit_formats.token_spans import Range
+from corefkit_formats.losses import CROSSING, Losses
+from corefkit_formats.tokens import Range, word_ranges, words_under
 
 
 class Placer:
@@ -40,7 +39,7 @@ class Placer:
             elif tuple(parts) in self._taken:
                 self._losses.add("mentions with the same words as an earlier one are left out")
             elif len(parts) == 1 and parts[0] not in kept:
-                self._losses.add(token_spans.CROSSING)
+                self._losses.add(CROSSING)
             else:
                 self._taken.add(tuple(parts))
                 yield mention, parts
@@ -56,7 +55,7 @@ class Placer:
         if head is not None and head[0] == head[1]:
             empty = [(place, node) for place, node in enumerate(nodes, 1) if node.empty]
             return next((p for p, n in empty if conllu.span_of(self._tokens, n) == head), 1)
-        given = token_spans.words_under(self._tokens, head) if head else None
+        given = words_under(self._tokens, head) if head else None
         words = [word for word in places if given is None or given[0] <= word <= given[1]]
         if not words:
             return 1
@@ -71,7 +70,7 @@ class Placer:
         return [int(depth) for depth in Words([self._document]).depth]
 
     def _parts(self, mention: Mention) -> list[Range]:
-        words = token_spans.word_ranges(mention, self._tokens, self._losses)
+        words = word_ranges(mention, self._tokens, self._losses)
         empty = [self._of_empty[name] for name in mention.empty_nodes if name in self._of_empty]
         if words and len(empty) < len(mention.empty_nodes):
             self._losses.add("empty nodes that the file does not have are left out")

@@ -13,7 +13,7 @@ Brackets are written as `eid-etype-head-other`, and the validator's rules are me
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import ClassVar, TextIO
 from urllib.parse import quote
@@ -21,14 +21,22 @@ from zlib import crc32
 
 from attrs import evolve, frozen
 
-from corefkit.document import Chain, Document
+from corefkit.document import Chain, Document, Tokens
 from corefkit_formats.conll import conllu
 from corefkit_formats.conll.brackets import cells_of
-from corefkit_formats.conll.conllu_layout import layout_of, newdoc
+from corefkit_formats.conll.conllu import Node
 from corefkit_formats.conll.corefud import DECLARATION, GIVEN_TYPE, STANDARD_FIELDS, CorefudLayout
 from corefkit_formats.conll.corefud_nodes import Placer
 from corefkit_formats.losses import Losses
-from corefkit_formats.tokenising import tokens_of
+from corefkit_formats.tokens import (
+    BLANK_LINE,
+    forms_of,
+    one_line,
+    outside_mentions,
+    sentence_ranges,
+    tokens_of,
+    turn_of_each,
+)
 
 _TYPES = {  # those that the validator allows, each with its names in ACE, OntoNotes and LitBank
     "person": ("per", "pers"),
@@ -53,7 +61,6 @@ class CorefudWriter:
     lacks: ClassVar = ("judgements", "entity names", "alternative heads", "optional marks", "links")
 
     def write(self, documents: Iterable[Document], stream: TextIO) -> None:
-        """Write each document as it arrives."""
         losses = Losses("corefud")
         taken: set[str] = set()
         fields = ""  # a file has one declaration
@@ -61,7 +68,7 @@ class CorefudWriter:
             tokens = tokens_of(document)
             layout = document.origin and document.origin.layout
             if not isinstance(layout, CorefudLayout) or _word_count(layout) != len(tokens):
-                layout = layout_of(document, tokens, losses)
+                layout = _new_layout(document, tokens, losses)
             if document.chains != layout.chains:
                 layout = evolve(layout, marks=())
             is_first = not fields and bool(document.chains or layout.declaration)
@@ -72,10 +79,9 @@ class CorefudWriter:
             ids = _ids(document, layout, taken)
             lines = _annotated(document, layout, placer, ids, fields.split("-"), losses)
             if position and not any(map(conllu.NEWDOC.match, lines)):
-                lines.insert(0, newdoc(document))
+                lines.insert(0, _newdoc(document))
             _declare(lines, fields, required=is_first)
             stream.write("\n".join(lines).strip("\n") + "\n\n")
-            stream.flush()
 
 
 def _word_count(layout: CorefudLayout) -> int:
@@ -177,3 +183,61 @@ def _misc(old: str, cell: str | None, renamed: Mapping[str, str], losses: Losses
         later = (n for n, item in enumerate(items) if item.lower() > "entity=")
         items.insert(next(later, len(items)), f"Entity={cell}")
     return "|".join(items) or "_"
+
+
+def _newdoc(document: Document) -> str:
+    """The comment that begins a document."""
+    return f"# newdoc id = {one_line(document.id) or 'document'}"
+
+
+def _new_layout(document: Document, tokens: Tokens, losses: Losses) -> CorefudLayout:
+    """The lines of a document that was not read from CoNLL-U, as yet without its chains."""
+    lines = [_newdoc(document), f"# global.Entity = {STANDARD_FIELDS}"]
+    nodes = []
+    forms = forms_of(document, tokens)
+    turns = turn_of_each(document, tokens)
+    gaps = [document.text[a:b] for a, b in zip(tokens.ends, tokens.starts[1:], strict=False)]
+    gaps.append(" ")
+    name = re.sub(r"[\s/]+", "_", document.id) or "document"
+    firsts = outside_mentions(document, tokens.starts, tokens.sentences or ())
+    # CorefUD demands that a mention lie in one sentence.
+    losses.add(
+        "sentences that share a mention are joined", len(tokens.sentences or ()) - len(firsts)
+    )
+    sentences = sentence_ranges(evolve(tokens, sentences=firsts))
+    for number, sentence in enumerate(sentences, 1):
+        if number == 1 or BLANK_LINE.search(gaps[sentence.start - 1]):
+            lines.append("# newpar")
+        lines.append(f"# sent_id = {name}-{number}")
+        if turn := turns[sentence.start]:
+            lines.append(f"# speaker = {one_line(turn.speaker)}")
+        if turn and turn.addressee:
+            lines.append(f"# addressee = {one_line(turn.addressee)}")
+        if any(turns[word] is not turn for word in sentence):
+            losses.add("a sentence with several speakers is given to the first")
+        spelt = "".join(forms[word] + " " * bool(gaps[word]) for word in sentence)
+        lines.append(f"# text = {spelt.rstrip()}")
+        for word, syntax in zip(sentence, _syntax(document, sentence), strict=True):
+            nodes.append(Node(len(lines), word))
+            known = str(word - sentence.start + 1), forms[word], *syntax
+            lines.append("\t".join((*known, "_", "_" if gaps[word] else "SpaceAfter=No")))
+        lines.append("")
+    return CorefudLayout(tuple(lines), tuple(nodes), STANDARD_FIELDS)
+
+
+def _syntax(document: Document, sentence: range) -> Iterator[list[str]]:
+    """Each word's columns from LEMMA to DEPREL.
+
+    A sentence must be one tree, so any root after the first hangs from it as `dep`. Without
+    syntax that is every word, and its part of speech is `X`.
+    """
+    syntax, root = document.syntax, 0
+    for id, word in enumerate(sentence, 1):
+        if syntax and syntax.heads[word] in sentence:
+            head, deprel = syntax.heads[word] - sentence.start + 1, syntax.deprels[word]
+        else:
+            head, deprel, root = root, "dep" if root else "root", root or id
+        tags = ["", "X", "", ""]
+        if syntax:
+            tags = [tag[word] for tag in (syntax.lemmas, syntax.upos, syntax.xpos, syntax.feats)]
+        yield [one_line(cell) or "_" for cell in (*tags, str(head), deprel)]

@@ -33,7 +33,6 @@ class PrettyWriter:
         page = _Page(coloured=stream.isatty() and not plain)
         for count, document in enumerate(documents):
             stream.write("\n" * bool(count) + "\n".join(page.lines(document)) + "\n")
-            stream.flush()
 
 
 @frozen

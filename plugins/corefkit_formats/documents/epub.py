@@ -22,10 +22,7 @@ _ENCRYPTION = "META-INF/encryption.xml"
 class EpubReader:
     """E-books (.epub), one document a book."""
 
-    @property
-    def examples(self) -> dict[str, bytes]:
-        """A story, for the contract checks."""
-        return example("story.epub")
+    examples = example("story.epub")
 
     def recognises(self, source: Source) -> float:
         """A zip file with the extension, or with the media type or the container."""
@@ -33,7 +30,6 @@ class EpubReader:
         return 0.95 if is_book and source.magic.startswith(b"PK\3\4") else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """The file's one document."""
         with reading("EPUB book", source):
             archive = Archive(source)
             names = list(_pages(archive))

@@ -37,9 +37,9 @@ def joined(paragraphs: Iterable[str]) -> str:
     return "\n".join(lines).strip() if is_wrapped else "\n\n".join(filter(None, lines))
 
 
-def example(name: str) -> dict[str, bytes]:
-    """A reader's `examples`, from the files that come with this package."""
-    return {name: (files(__package__) / "examples" / name).read_bytes()}
+def example(name: str) -> property:
+    """A reader's `examples`: a file of this package, which is read only for the contract checks."""
+    return property(lambda _: {name: (files(__package__) / "examples" / name).read_bytes()})
 
 
 @contextmanager
@@ -51,9 +51,8 @@ def reading(kind: str, source: Source) -> Iterator[None]:
         raise
     except Exception as error:
         cause = str(error)[:200] or type(error).__name__
-        raise InputError(
-            f"is a damaged {kind}, or no {kind} at all: {cause}", source.name
-        ) from error
+        message = f"is a damaged {kind}, or no {kind} at all: {cause}"
+        raise InputError(message, source.name) from error
 
 
 class Archive:

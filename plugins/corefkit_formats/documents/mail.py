@@ -57,7 +57,6 @@ class MailReader:
         return 0.97 if is_mail or is_named else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """Each message as a document."""
         for count, (line, content) in enumerate(_messages(source), 1):
             id = f"{source.id}-{count}" if line else source.id
             origin = Origin(source.name, line, extracted=True)
@@ -140,9 +139,8 @@ def _whole(header: object) -> str:
 def _person(message: EmailMessage, header: str) -> str | None:
     """The name, or else the address, of the one person in a header."""
     people: Sequence[Address] = getattr(message[header], "addresses", ())
-    return (
-        _name(_whole(people[0].display_name or people[0].addr_spec)) if len(people) == 1 else None
-    )
+    names = [_whole(person.display_name or person.addr_spec) for person in people]
+    return _name(names[0]) if len(names) == 1 else None
 
 
 def _name(written: str) -> str:
@@ -165,8 +163,7 @@ def _turns(text: str, offset: int, sender: str | None, reader: str | None) -> li
             name, _, address = _WHEN.sub("", " ".join(found["who"].split())).partition("<")
             voices[found["marks"].count(">")] = _name(name.strip() or address), None
         if speaker:
-            turns.append(
-                Turn(turns.pop().start if voice == last else start, end, speaker, addressee)
-            )
+            start = turns.pop().start if voice == last else start
+            turns.append(Turn(start, end, speaker, addressee))
         last = voice
     return turns

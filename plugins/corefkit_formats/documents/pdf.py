@@ -35,10 +35,7 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 class PdfReader:
     """PDF files that have text, one document a file."""
 
-    @property
-    def examples(self) -> dict[str, bytes]:
-        """A story, for the contract checks."""
-        return example("story.pdf")
+    examples = example("story.pdf")
 
     def recognises(self, source: Source) -> float:
         """By its header. With the extension, other bytes may come before that."""
@@ -46,7 +43,6 @@ class PdfReader:
         return 0.99 if start == 0 or (start > 0 and source.suffix == ".pdf") else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """The file's one document."""
         pages, scanned, length = [], [], 0
         with reading("PDF", source), closing(_opened(source)) as file:
             for number in range(len(file)):

@@ -37,10 +37,7 @@ _NO_TEXT = re.compile(r"\\[a-z]+-?\d* ?|\\'.|[{}\r\n]")
 class RtfReader:
     """Rich Text Format (.rtf)."""
 
-    @property
-    def examples(self) -> dict[str, bytes]:
-        """A story, for the contract checks."""
-        return example("story.rtf")
+    examples = example("story.rtf")
 
     def recognises(self, source: Source) -> float:
         """By its opening. A fragment without the header needs the extension too."""
@@ -48,7 +45,6 @@ class RtfReader:
         return 0.99 if opening and (opening[1] or source.suffix == ".rtf") else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """The file's one document."""
         from striprtf.striprtf import rtf_to_text
 
         with reading("RTF file", source):

@@ -28,10 +28,7 @@ _LEFT_OUT = (
 class WordReader:
     """Word documents (.docx)."""
 
-    @property
-    def examples(self) -> dict[str, bytes]:
-        """A story, for the contract checks."""
-        return example("story.docx")
+    examples = example("story.docx")
 
     def recognises(self, source: Source) -> float:
         """A zip file with Word's extension or Word's parts."""
@@ -39,7 +36,6 @@ class WordReader:
         return 0.95 if is_word and source.magic.startswith(b"PK\3\4") else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """The file's one document."""
         from docx.opc.package import OpcPackage
         from docx.oxml.parser import parse_xml
 

@@ -1,13 +1,11 @@
-"""Chains as JSON values, both ways: the `clusters` and `entities` of a record."""
+"""Chains as JSON values, both ways: the `clusters`, `entities` and `quotations` of a record."""
 
 import re
-from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from attrs import asdict, evolve
 
-from corefkit.document import Chain, Document, Mention, Origin, Span
+from corefkit.document import Chain, Document, Mention, Origin, Quotation, Span
 from corefkit.errors import InputError, warn
 from corefkit.source import Limits
 from corefkit_formats.chains import text_order
@@ -66,8 +64,34 @@ def describes(entities: Any, chains: list[Chain]) -> bool:
     )
 
 
+def quotations_of(values: Any, text: str, chains: list[Chain]) -> tuple[Quotation, ...] | None:
+    """A record's `quotations`, or None if that is some field of the user's."""
+    if not isinstance(values, list) or not all(chain.mentions for chain in chains):
+        return None
+    found = []
+    for value in values:
+        match value:
+            case {
+                "start": int(start),
+                "end": int(end),
+                "speaker": str() | None,
+                "entity": int() | None as entity,
+                "confidence": float() | int() | None,
+                **others,
+            } if not others and 0 <= start < end <= len(text):
+                if entity is not None and not 0 <= entity < len(chains):
+                    return None
+                found.append(Quotation(**value))
+            case _:
+                return None
+    return tuple(found)
+
+
 def chains_of(text: str, clusters: Any, limits: Limits, guarded: bool = False) -> list[Chain]:
-    """The chains of a record's `clusters`, however their offsets were counted."""
+    """The chains of a record's `clusters`, however their offsets were counted.
+
+    A `guarded` text had an apostrophe before it, which the offsets may count.
+    """
     if clusters is None:
         return []
     if not isinstance(clusters, list) or not all(isinstance(c, list) for c in clusters):
@@ -75,7 +99,7 @@ def chains_of(text: str, clusters: Any, limits: Limits, guarded: bool = False) -
     pairs = (_offsets(item) for cluster in clusters for item in cluster)
     limits.check_mentions(filter(is_pair, pairs), None)
     errors = []
-    for shift in _countings(text, guarded):
+    for shift in countings(text, stray=guarded):
         try:
             return [_chain([_mention(text, item, shift) for item in c]) for c in clusters]
         except InputError as error:
@@ -83,17 +107,6 @@ def chains_of(text: str, clusters: Any, limits: Limits, guarded: bool = False) -
             if not all(isinstance(m, dict) and "text" in m for c in clusters for m in c):
                 break  # nothing could confirm another way of counting
     raise errors[0]
-
-
-def _countings(text: str, guarded: bool) -> Iterator[Shift]:
-    for shift in countings(text):
-        yield shift
-        if guarded:
-            yield partial(_less_the_guard, shift)
-
-
-def _less_the_guard(shift: Shift, offset: int) -> int:
-    return shift(offset - 1)
 
 
 def warn_if_astray(text: str, clusters: Any, origin: Origin) -> None:

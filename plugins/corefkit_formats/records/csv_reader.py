@@ -4,9 +4,11 @@ Commas, semicolons, tabs or bars separate the cells, and a title may stand above
 columns `clusters` and `entities` hold JSON, as in the `json` format.
 """
 
+import csv
 import io
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -17,9 +19,9 @@ from corefkit.errors import InputError, warn
 from corefkit.escaping import restored
 from corefkit.options import option
 from corefkit.source import Limits, Source
-from corefkit_formats.records import json_values, record_fields
+from corefkit_formats.records import json_values
 from corefkit_formats.records.clusters import SURROGATE
-from corefkit_formats.records.csv_rows import Row, rows_of
+from corefkit_formats.records.record_fields import PROSE, RecordReader, failed, find_field
 
 EXTENSIONS = (".csv", ".tsv")
 ADDED = ("clusters", "entities", "error")
@@ -28,6 +30,7 @@ ADDED = ("clusters", "entities", "error")
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 12
 _NAME = re.compile(r"[^\W\d][\w.-]*")
+_LONGEST_CELL = 2**31 - 1
 
 
 @frozen
@@ -38,6 +41,14 @@ class CsvLayout:
     columns: tuple[tuple[str, str], ...]
     """Each column's field, which is unique, and its heading."""
     text_field: str
+
+
+class Row(NamedTuple):
+    """A row's cells, or what is wrong with its quotes."""
+
+    line: int
+    cells: list[str]
+    fault: str | None = None
 
 
 class _Table(NamedTuple):
@@ -96,11 +107,9 @@ def delimiter_named(name: str | None) -> str | None:
 
 
 @frozen
-class CsvReader:
+class CsvReader(RecordReader):
     """CSV or TSV, with a text in one column."""
 
-    text_field: str = record_fields.text_field_option()
-    id_field: str | None = record_fields.id_field_option()
     delimiter: str | None = delimiter_option()
 
     def __attrs_post_init__(self) -> None:
@@ -114,10 +123,10 @@ class CsvReader:
         table = self._table(source)
         if table is None or (table.delimiter == "|" and not named):  # bars: a Markdown table
             return 0
-        if table.is_spaced and source.suffix in record_fields.PROSE and self.delimiter is None:
+        if table.is_spaced and source.suffix in PROSE and self.delimiter is None:
             return 0
         names = table.header.cells
-        has_text = record_fields.find_field(self.text_field, names) is not None
+        has_text = find_field(self.text_field, names) is not None
         if named:
             return 0.3 if has_text or (len(names) > 1 and table.is_even) else 0
         if len(names) < 2:
@@ -128,24 +137,24 @@ class CsvReader:
                 warn(f"{doubt}; see --from csv", source.name, table.header.line)
             return 0
         # Prose has a space after its commas, and no line of it is only names.
-        if table.is_spaced and has_text and record_fields.find_field("id", names):
+        if table.is_spaced and has_text and find_field("id", names):
             return 0.3 if all(_NAME.fullmatch(name.strip()) for name in names) else 0
         if not table.is_even or any(name[:1].isspace() for name in names):
             return 0
         if has_text:
-            return 0.3 if table.body or source.suffix not in record_fields.PROSE else 0
+            return 0.3 if table.body or source.suffix not in PROSE else 0
         bare = table.header.line == 1 and all(map(_NAME.fullmatch, names))
         return 0.3 if bare and table.body and table.delimiter != "\t" and not source.suffix else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """Each row as a document."""
         if (table := self._table(source)) is None:
             return
         columns = _columns(table.header.cells)
         names = [name for name, _ in columns]
-        text_field = _required(self.text_field, "--text-field", names, source, table.header)
-        if self.id_field is not None:
-            _required(self.id_field, "--id-field", names, source, table.header)
+        try:
+            text_field = self.text_key(names)
+        except InputError as error:
+            raise InputError(error.message, source.name, table.header.line) from None
         layout = CsvLayout(table.delimiter, columns, text_field)
         longest = 20 * source.limits.max_characters  # a text, and its clusters
         lines = source.lines(lenient=True)
@@ -170,12 +179,10 @@ class CsvReader:
                 record = _with_annotation(dict.fromkeys(names, "") | record, source.limits)
             except InputError as error:
                 id = record.get("id") or unnamed
-                yield record_fields.failed(error.message, id, origin, record)
+                yield failed(error.message, id, origin, record)
             else:
                 guarded = record[text_field] != given[text_field]
-                yield record_fields.document_of(
-                    record, text_field, self.id_field, unnamed, origin, source.limits, guarded
-                )
+                yield self.document(record, unnamed, origin, source.limits, guarded)
 
     def _table(self, source: Source) -> _Table | None:
         """The likeliest delimiter and header: one with the text's column, then the widest."""
@@ -197,7 +204,7 @@ class CsvReader:
 
         def likelihood(table: _Table) -> tuple[int, ...]:
             names = [name for name in table.header.cells if name.strip()]
-            has_text = record_fields.find_field(self.text_field, names) is not None
+            has_text = find_field(self.text_field, names) is not None
             if has_text:
                 return 2, -table.header.line, table.is_even
             return len(names) > 1, len(names) * (table.is_even and bool(table.body)), table.is_even
@@ -215,12 +222,6 @@ def _columns(headings: list[str]) -> tuple[tuple[str, str], ...]:
             name = f"{name}_{number}"
         columns[name] = heading
     return tuple(columns.items())
-
-
-def _required(name: str, flag: str, names: list[str], source: Source, header: Row) -> str:
-    if (found := record_fields.find_field(name, names)) is None:
-        raise InputError(record_fields.no_such_field(name, flag, names), source.name, header.line)
-    return found
 
 
 def _check_shape(row: Row, names: list[str], text_field: str) -> None:
@@ -246,3 +247,59 @@ def _with_annotation(record: dict[str, Any], limits: Limits) -> dict[str, Any]:
             except InputError as error:
                 raise InputError(f"in the column {name!r}: {error.message}") from None
     return record
+
+
+def rows_of(
+    lines: Iterable[str],
+    delimiter: str,
+    longest: int,
+    spaced: bool = False,
+    width: int | None = None,
+) -> Iterator[Row]:
+    """The rows that are not blank. A quote that stays open for `longest` characters is unclosed.
+
+    After a row with bad quotes, reading goes on with its second line, so no other row is lost.
+    `csv` alone would take the rest of the file into that cell, or drop it.
+    With `spaced`, the spaces after a delimiter are no part of a cell.
+    With the header's `width`, a quote that would join whole tab-separated rows is text.
+    """
+    csv.field_size_limit(_LONGEST_CELL)  # the module's only way to take a long text
+    numbered = enumerate(lines, 1)
+    again: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        size = 0
+        while size <= longest and (item := again.popleft() if again else next(numbered, None)):
+            taken.append(item)
+            size += len(item[1])
+            yield item[1]
+            if again:  # a cell that is still open here was open here before, and did not close
+                return
+
+    def cells_of(text: Iterable[str]) -> list[str] | None:
+        rows = csv.reader(text, delimiter=delimiter, strict=True, skipinitialspace=spaced)
+        try:
+            return next(rows, [])
+        except csv.Error:
+            return None
+
+    while True:
+        taken.clear()
+        cells, fault = cells_of(feed()), None
+        if not taken:
+            return
+        (number, first), (_, last) = taken[0], taken[-1]
+        if delimiter == "\t":
+            # Such files are often not quoted at all.
+            if len(taken) > 1 and 1 < len(first.split("\t")) == len(last.split("\t")) == width:
+                cells = None
+        elif cells is None:  # perhaps only spaces follow a closing quote
+            text = "".join(line for _, line in taken)
+            cells = cells_of([re.sub(f'" +(?={re.escape(delimiter)}|[\r\n]*\\Z)', '"', text)])
+            fault = None if cells else "a quoted cell is not closed, or has a quote not doubled"
+        if cells is None:
+            cells = first.rstrip("\r\n").split(delimiter)
+            again.extendleft(reversed(taken[1:]))
+        if cells == [""] or any(cell.strip() for cell in cells):  # `""` is an empty text
+            yield Row(number, cells, fault)

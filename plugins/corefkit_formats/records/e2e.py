@@ -16,21 +16,30 @@ from corefkit.document import Chain, Document, Origin, Tokens
 from corefkit.errors import InputError, warn
 from corefkit.options import option
 from corefkit.source import Limits, Source
-from corefkit_formats import token_spans
-from corefkit_formats.broken import Faults, skip_broken_option
-from corefkit_formats.chains import chain_of, mention_of
+from corefkit_formats.chains import Faults, chain_of, mention_of, skip_broken_option
 from corefkit_formats.conll.conll2012 import ConllLayout
-from corefkit_formats.detokenize import spell, turns_of
-from corefkit_formats.losses import Losses
+from corefkit_formats.losses import DETAILS, Losses
 from corefkit_formats.records import record_fields
 from corefkit_formats.records.clusters import is_pair
-from corefkit_formats.records.json_values import dump, json_values, looks_like_json
-from corefkit_formats.tokenising import tokens_of
+from corefkit_formats.records.json_values import dump, json_documents, looks_like_json
+from corefkit_formats.tokens import (
+    forms_of,
+    plain_ranges,
+    sentence_ranges,
+    spell,
+    tokens_of,
+    turn_of_each,
+    turns_of,
+)
 
 _SENTENCES = re.compile(r'"sentences"\s*:\s*\[\s*[\[\]]')
 _FLAT = re.compile(r'"(?:document|tokens)"\s*:\s*\[\s*["\[]')
 _WORDS = ("sentences", "document", "tokens")
 _MAVERICK = "clusters_token_offsets"
+_PREDICTED = (
+    "the chains are read from 'clusters'; --set reader.clusters_field=predicted_clusters reads "
+    "those instead, and in score, --set response.clusters_field=predicted_clusters"
+)
 _TEXT = re.compile(r'"text"\s*:')
 _KEY = re.compile(r'"doc_key"\s*:')
 
@@ -58,26 +67,16 @@ class E2eReader:
         return 0.85 if keyed and not plain and head.count("\n") == 0 else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """Each record as a document."""
         warned = self.clusters_field != "clusters"
-        for count, (line, record) in enumerate(json_values(source), 1):
-            origin, id = Origin(source.name, line), f"{source.id}-{count}"
-            try:
-                if isinstance(record, InputError):
-                    raise record
-                if not isinstance(record, dict):
-                    raise InputError("the record is not a JSON object")
-                id = str(record.get("doc_key") or id)
-                if "predicted_clusters" in record and not warned:
-                    hint = (
-                        "--set reader.clusters_field=predicted_clusters reads those instead, "
-                        "and in score, --set response.clusters_field=predicted_clusters"
-                    )
-                    warn(f"the chains are read from 'clusters'; {hint}", source.name, line)
-                    warned = True
-                yield self._document(record, id, origin, source.limits)
-            except InputError as error:
-                yield record_fields.failed(error.message, id, origin)
+
+        def document(record: dict[str, Any], id: str, origin: Origin) -> Document:
+            nonlocal warned
+            if "predicted_clusters" in record and not warned:
+                warn(_PREDICTED, source.name, origin.line)
+                warned = True
+            return self._document(record, id, origin, source.limits)
+
+        return json_documents(source, document, "doc_key")
 
     def _document(
         self, record: dict[str, Any], id: str, origin: Origin, limits: Limits
@@ -103,15 +102,10 @@ class E2eReader:
             raise InputError(f"'speakers' does not have one entry for each word of {words_field!r}")
         voices = ((None if name is None else str(name), None) for s in speakers for name in s)
         own = ("doc_key", words_field, "speakers", "clusters", clusters_field)
-        return Document(
-            text,
-            id,
-            self._chains(record.get(clusters_field) or [], text, tokens, origin, limits),
-            tokens,
-            turns=turns_of(tokens, voices),
-            fields={key: value for key, value in record.items() if key not in own},
-            origin=origin,
-        )
+        chains = self._chains(record.get(clusters_field) or [], text, tokens, origin, limits)
+        fields = {key: value for key, value in record.items() if key not in own}
+        turns = turns_of(tokens, voices)
+        return Document(text, id, chains, tokens, turns=turns, fields=fields, origin=origin)
 
     def _chains(
         self, clusters: Any, text: str, tokens: Tokens, origin: Origin, limits: Limits
@@ -128,10 +122,8 @@ class E2eReader:
                 if is_pair(pair) and 0 <= pair[0] <= pair[1] < len(tokens):
                     spans.append((tokens.starts[pair[0]], tokens.ends[pair[1]]))
                 else:
-                    message = (
-                        f"the mention {dump(pair)[:40]} is no range of the {len(tokens)} words"
-                    )
-                    faults.report(message, origin.line)
+                    fault = f"is no range of the {len(tokens)} words"
+                    faults.report(f"the mention {dump(pair)[:40]} {fault}", origin.line)
             chains.append(chain_of(mention_of(text, [span]) for span in spans))
         return tuple(chain for chain in chains if chain.mentions)
 
@@ -141,27 +133,16 @@ class E2eWriter:
     """The JSON Lines of the neural resolvers."""
 
     extensions: ClassVar = (".jsonlines",)
-    lacks: ClassVar = (
-        *("syntax", "addressees", "judgements", "entity names", "entity types"),
-        *("heads", "alternative heads", "optional marks", "links"),
-    )
+    lacks: ClassVar = ("syntax", "addressees", "entity types", *DETAILS)
 
     def write(self, documents: Iterable[Document], stream: TextIO) -> None:
-        """Write each document as it arrives."""
         losses = Losses("e2e")
         renamed: set[str] = set()
         for document in losses.over(documents, records=True):
             tokens = tokens_of(document)
-            forms, sentences = (
-                token_spans.forms_of(document, tokens),
-                token_spans.sentence_ranges(tokens),
-            )
-            names = [
-                turn.speaker if turn else "-" for turn in token_spans.turn_of_each(document, tokens)
-            ]
-            clusters = [
-                token_spans.plain_ranges(chain, tokens, losses) for chain in document.chains
-            ]
+            forms, sentences = forms_of(document, tokens), sentence_ranges(tokens)
+            names = [turn.speaker if turn else "-" for turn in turn_of_each(document, tokens)]
+            clusters = [plain_ranges(chain, tokens, losses) for chain in document.chains]
             own: dict[str, Any] = {
                 "doc_key": _key(document),
                 "sentences": [forms[words.start : words.stop] for words in sentences],
@@ -171,7 +152,6 @@ class E2eWriter:
             if document.error is not None:
                 own["error"] = document.error
             stream.write(dump(record_fields.with_fields(own, document.fields, renamed)) + "\n")
-            stream.flush()
 
 
 def _key(document: Document) -> str:

@@ -10,49 +10,60 @@ from typing import ClassVar, TextIO
 
 from attrs import frozen
 
+import corefkit
 from corefkit.document import Document, Origin
 from corefkit.errors import InputError
+from corefkit.options import option
 from corefkit.source import Source
-from corefkit_formats.records import record_fields
-from corefkit_formats.records.json_values import BadRecordError, dump, json_values, looks_like_json
+from corefkit_formats.records.json_values import (
+    NO_OBJECT,
+    BadRecordError,
+    dump,
+    json_values,
+    looks_like_json,
+)
+from corefkit_formats.records.record_fields import (
+    PROSE,
+    RecordReader,
+    failed,
+    id_of,
+    own_fields,
+    with_fields,
+)
 
 _QUOTED = re.compile(r"\s*\S.*[}\]] +\w[^{}\[\]\"\n]*\n")  # a sentence goes on after the value
 
 
 @frozen
-class JsonReader:
+class JsonReader(RecordReader):
     """JSON Lines, or an array of records, each with a text."""
-
-    text_field: str = record_fields.text_field_option()
-    id_field: str | None = record_fields.id_field_option()
 
     def recognises(self, source: Source) -> float:
         """By an opening object, or by the extension."""
         if looks_like_json(source.head):
-            is_quoted = source.suffix in record_fields.PROSE and _QUOTED.match(source.head, 0, 2000)
+            is_quoted = source.suffix in PROSE and _QUOTED.match(source.head, 0, 2000)
             return 0 if is_quoted else 0.8
         later = [line for line in source.head.splitlines()[1:20] if line.strip()]
-        if source.suffix in record_fields.PROSE:
+        if source.suffix in PROSE:
             return 0
         if len(later) > 1 and all(map(looks_like_json, later[:-1])) and later[-1].startswith("{"):
             return 0.5  # only the first record is bad
         return 0.5 if source.suffix in (".json", ".jsonl", ".ndjson") else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """Each record as a document."""
         stem = source.id
         for count, (line, record) in enumerate(json_values(source), 1):
             origin, unnamed = Origin(source.name, line), f"{stem}-{count}"
             if isinstance(record, InputError):
                 readable = record.record if isinstance(record, BadRecordError) else None
-                fields = readable if isinstance(readable, dict) else {}
-                yield record_fields.refused(record.message, fields, self.id_field, unnamed, origin)
-            elif not isinstance(record, dict):
-                yield record_fields.failed("the record is not a JSON object", unnamed, origin)
-            else:
-                yield record_fields.document_of(
-                    record, self.text_field, self.id_field, unnamed, origin, source.limits
+                id, fields = self.identified(
+                    readable if isinstance(readable, dict) else {}, unnamed
                 )
+                yield failed(record.message, id, origin, fields)
+            elif not isinstance(record, dict):
+                yield failed(NO_OBJECT, unnamed, origin)
+            else:
+                yield self.document(record, unnamed, origin, source.limits)
 
 
 @frozen
@@ -63,9 +74,33 @@ class JsonWriter:
     lacks: ClassVar = ("tokens", "syntax", "speakers", "judgements")
 
     def write(self, documents: Iterable[Document], stream: TextIO) -> None:
-        """Write each document as it arrives."""
         renamed: set[str] = set()
         for document in documents:
-            own = record_fields.own_fields(document, record_fields.id_of(document))
-            stream.write(dump(record_fields.with_fields(own, document.fields, renamed)) + "\n")
-            stream.flush()
+            own = own_fields(document, id_of(document))
+            stream.write(dump(with_fields(own, document.fields, renamed)) + "\n")
+
+
+@frozen
+class ChunksWriter:
+    """Chunks that each name the entities they refer to, one a line."""
+
+    size: int = option(1000, "The most characters in a chunk, before names are put in.", low=1)
+    overlap: int = option(0, "The most characters that a chunk shares with the one before.", low=0)
+
+    extensions: ClassVar = (".chunks.jsonl",)
+
+    def __attrs_post_init__(self) -> None:
+        if self.overlap >= self.size:
+            raise ValueError(f"overlap must be less than size ({self.size}), not {self.overlap}")
+
+    def write(self, documents: Iterable[Document], stream: TextIO) -> None:
+        """A document that failed gets a line that says why."""
+        for document in documents:
+            id = {"id": id_of(document)}
+            if document.error is not None:
+                stream.write(dump(id | {"error": document.error}) + "\n")
+                continue
+            # The commands have made them with their own model. No file's field holds a tuple.
+            if not isinstance(chunks := document.fields.get("chunks"), tuple):
+                chunks = corefkit.chunks(document, size=self.size, overlap=self.overlap)
+            stream.writelines(dump({**chunk, **id}) + "\n" for chunk in chunks)

@@ -3,16 +3,19 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import Any
 
+from corefkit.document import Document, Origin
 from corefkit.errors import InputError
 from corefkit.escaping import inert
 from corefkit.source import Limits, Source
 from corefkit_formats.records.clusters import SURROGATE
+from corefkit_formats.records.record_fields import failed
 
+NO_OBJECT = "the record is not a JSON object"
 _OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*(?:"[^"\n]*"\s*:|\}\s*$)', re.MULTILINE)
 _NEXT = re.compile(r"[^\s,]")
 _DECODER = json.JSONDecoder(strict=False)
@@ -28,6 +31,21 @@ class BadRecordError(InputError):
 def looks_like_json(head: str) -> bool:
     """Whether a file begins with an object, or with an array of objects."""
     return bool(_OPENING.match(head))
+
+
+def json_documents(
+    source: Source, make: Callable[[dict[str, Any], str, Origin], Document], id_key: str = ""
+) -> Iterator[Document]:
+    """What `make` gives for each record, with its id and origin. A bad record keeps its place."""
+    for count, (line, record) in enumerate(json_values(source), 1):
+        origin, id = Origin(source.name, line), f"{source.id}-{count}"
+        try:
+            if not isinstance(record, dict):
+                raise record if isinstance(record, InputError) else InputError(NO_OBJECT)
+            id = str(record.get(id_key) or id)
+            yield make(record, id, origin)
+        except InputError as error:
+            yield failed(error.message, id, origin)
 
 
 def json_values(source: Source) -> Iterator[tuple[int, Any]]:
@@ -70,7 +88,7 @@ def _is_spread(head: str) -> bool:
 def _spread(source: Source) -> Iterator[tuple[int, Any]]:
     """The records of an array, or indented ones, with few in memory at a time.
 
-    ijson would refuse the NaN that Python writes, change half characters, and give no lines.
+    ijson would stop at one bad byte or at the NaN that Python writes, and gives no lines.
     """
     limits, in_array = source.limits, source.head.lstrip().startswith("[")
     held: list[str] = []

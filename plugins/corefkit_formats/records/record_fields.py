@@ -3,20 +3,13 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from corefkit.document import Document, Origin
 from corefkit.errors import InputError, warn
 from corefkit.options import option
 from corefkit.source import Limits
-from corefkit_formats.records.clusters import (
-    SURROGATE,
-    annotation_of,
-    chains_of,
-    describes,
-    warn_if_astray,
-)
-from corefkit_formats.records.quotations import quotations_of
+from corefkit_formats.records import clusters
 
 PROSE = (".txt", ".text", ".md", ".markdown", ".rst", ".html", ".htm")
 """The extensions under which a file holds records only if it can be nothing else."""
@@ -27,35 +20,12 @@ def text_field_option() -> Any:
     return option("text", "The field that holds the text.")
 
 
-def id_field_option() -> Any:
-    """The option behind `--id-field`."""
-    return option(None, "The field that names a record; by default `id`, if there is one.")
-
-
 def failed(
     message: str, id: str, origin: Origin, fields: Mapping[str, Any] | None = None
 ) -> Document:
     """The document that keeps a bad record's place."""
     error = str(InputError(message, origin.name, origin.line))
     return Document("", id, fields=fields or {}, origin=origin, error=error)
-
-
-def refused(
-    message: str, record: Mapping[str, Any], id_field: str | None, unnamed: str, origin: Origin
-) -> Document:
-    """The document of a bad record whose id and fields could be read."""
-    id, fields = _identified(record, id_field, unnamed)
-    return failed(message, id, origin, fields)
-
-
-def _identified(
-    record: Mapping[str, Any], id_field: str | None, unnamed: str
-) -> tuple[str, dict[str, Any]]:
-    id_key = find_field(id_field or "id", record)
-    given = record[id_key] if id_key is not None else None
-    id = unnamed if given is None or given == "" else str(given)
-    # A text or id under another name, or of another type, is to come back as it came.
-    return id, {key: value for key, value in record.items() if (key, value) != ("id", id)}
 
 
 def find_field(name: str, names: Collection[str]) -> str | None:
@@ -72,51 +42,69 @@ def no_such_field(name: str, flag: str, names: Iterable[str]) -> str:
     return f"no field {name!r}; name one with {flag} (fields present: {present})"
 
 
-def document_of(
-    record: Mapping[str, Any],
-    text_field: str,
-    id_field: str | None,
-    unnamed: str,
-    origin: Origin,
-    limits: Limits,
-    guarded: bool = False,
-) -> Document:
-    """A record's document, which has an `error` if the record is bad.
+@frozen
+class RecordReader:
+    """What the readers of JSON and CSV share."""
 
-    A `guarded` text had an apostrophe before it, which the offsets may count.
-    """
-    text_key = find_field(text_field, record)
-    id, fields = _identified(record, id_field, unnamed)
-    try:
-        if text_key is None:
-            raise InputError(no_such_field(text_field, "--text-field", record))
-        if id_field is not None and find_field(id_field, record) is None:
-            raise InputError(no_such_field(id_field, "--id-field", record))
-        text = "" if record[text_key] is None else record[text_key]
-        if not isinstance(text, str):
-            raise InputError(f"the field {text_key!r} holds {repr(text)[:40]}, not a string")
-        text = whole_characters(text, origin)
-        chains = chains_of(text, record.get("clusters"), limits, guarded)
-    except InputError as error:
-        return failed(error.message, id, origin, fields)
-    warn_if_astray(text, record.get("clusters"), origin)
-    if text_key == "text":
-        del fields["text"]
-    quotations = None
-    if "clusters" in fields:
-        del fields["clusters"]
-        if (quotations := quotations_of(fields.get("quotations"), text, chains)) is not None:
-            del fields["quotations"]
-        if describes(fields.get("entities"), chains):
-            pairs = zip(chains, fields.pop("entities"), strict=True)
-            chains = [evolve(chain, **entity) for chain, entity in pairs]
-    kept = tuple(chain for chain in chains if chain.mentions)
-    return Document(text, id, kept, fields=fields, origin=origin, quotations=quotations)
+    text_field: str = text_field_option()
+    id_field: str | None = option(
+        None, "The field that names a record; by default `id`, if there is one."
+    )
+
+    def identified(self, record: Mapping[str, Any], unnamed: str) -> tuple[str, dict[str, Any]]:
+        """A record's id, and its other fields."""
+        id_key = find_field(self.id_field or "id", record)
+        given = record[id_key] if id_key is not None else None
+        id = unnamed if given is None or given == "" else str(given)
+        # A text or id under another name, or of another type, is to come back as it came.
+        return id, {key: value for key, value in record.items() if (key, value) != ("id", id)}
+
+    def text_key(self, names: Collection[str]) -> str:
+        """The field that holds the text. A named field that is missing is an error."""
+        if (key := find_field(self.text_field, names)) is None:
+            raise InputError(no_such_field(self.text_field, "--text-field", names))
+        if self.id_field is not None and find_field(self.id_field, names) is None:
+            raise InputError(no_such_field(self.id_field, "--id-field", names))
+        return key
+
+    def document(
+        self,
+        record: Mapping[str, Any],
+        unnamed: str,
+        origin: Origin,
+        limits: Limits,
+        guarded: bool = False,
+    ) -> Document:
+        """A record's document, which has an `error` if the record is bad."""
+        id, fields = self.identified(record, unnamed)
+        try:
+            text_key = self.text_key(record)
+            text = "" if record[text_key] is None else record[text_key]
+            if not isinstance(text, str):
+                raise InputError(f"the field {text_key!r} holds {repr(text)[:40]}, not a string")
+            text = whole_characters(text, origin)
+            chains = clusters.chains_of(text, record.get("clusters"), limits, guarded)
+        except InputError as error:
+            return failed(error.message, id, origin, fields)
+        clusters.warn_if_astray(text, record.get("clusters"), origin)
+        if text_key == "text":
+            del fields["text"]
+        quotations = None
+        if "clusters" in fields:
+            del fields["clusters"]
+            quotations = clusters.quotations_of(fields.get("quotations"), text, chains)
+            if quotations is not None:
+                del fields["quotations"]
+            if clusters.describes(fields.get("entities"), chains):
+                pairs = zip(chains, fields.pop("entities"), strict=True)
+                chains = [evolve(chain, **entity) for chain, entity in pairs]
+        kept = tuple(chain for chain in chains if chain.mentions)
+        return Document(text, id, kept, fields=fields, origin=origin, quotations=quotations)
 
 
 def whole_characters(text: str, origin: Origin) -> str:
     """The text without the halves of characters that JSON's escapes can spell."""
-    text, count = SURROGATE.subn("\ufffd", text)
+    text, count = clusters.SURROGATE.subn("\ufffd", text)
     if count:
         warn("half of a surrogate pair is read as U+FFFD", origin.name, origin.line)
     return text
@@ -126,7 +114,7 @@ def own_fields(
     document: Document, id: Any, text_field: str = "text", shift: int = 0
 ) -> dict[str, Any]:
     """What a writer makes of a document. Of a bad record, what it had is all there is to keep."""
-    own = {"id": id, text_field: document.text, **annotation_of(document, shift)}
+    own = {"id": id, text_field: document.text, **clusters.annotation_of(document, shift)}
     if document.error is not None:
         own |= {key: document.fields[key] for key in own if key in document.fields}
         own["error"] = document.error

@@ -4,16 +4,17 @@ JSON Lines. A record has a `text`, its base noun phrases in `nps` (a list, or a 
 their chains in `coref`. Its relations between phrases are not coreference, and are not read.
 """
 
-import json
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, ClassVar
 
 from attrs import frozen
 
-from corefkit.document import Document, Mention, Origin
+from corefkit.document import Document, Origin
 from corefkit.errors import InputError
-from corefkit.source import Source
+from corefkit.source import Limits, Source
 from corefkit_formats.chains import chain_of, mention_of
+from corefkit_formats.records.json_values import json_documents
 
 
 @frozen
@@ -33,29 +34,23 @@ class TneReader:
         return 0.97 if first[:1] == "{" and '"nps":' in first and '"first_char":' in first else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """Each record as a document."""
-        for number, line in enumerate(source.lines(), 1):
-            try:
-                if line.strip():
-                    yield _document(json.loads(line), Origin(source.name, number))
-            except (AttributeError, KeyError, RecursionError, TypeError, ValueError) as error:
-                fault = f"it lacks {error}" if isinstance(error, KeyError) else error
-                raise InputError(f"not a record of TNE: {fault}", source.name, number) from error
+        return json_documents(source, partial(_document, source.limits), "id")
 
 
-def _document(record: Any, origin: Origin) -> Document:
-    text, phrases = record["text"], record["nps"]
-    if not isinstance(text, str):
-        raise TypeError("its text is not a string")
-    listed = phrases.values() if isinstance(phrases, dict) else phrases
-    mentions = {phrase["id"]: _mention(text, phrase) for phrase in listed}
-    members = (chain["members"] for chain in record.get("coref", ()))
-    chains = tuple(chain_of(mentions[name] for name in names) for names in members if names)
-    return Document(text, str(record["id"]), chains, guidelines="tne", origin=origin)
-
-
-def _mention(text: str, phrase: Any) -> Mention:
-    start, end = phrase["first_char"], phrase["last_char"]
-    if not 0 <= start < end <= len(text):
-        raise ValueError(f"the phrase {phrase['id']!r} lies outside the text")
-    return mention_of(text, [(start, end)])
+def _document(limits: Limits, record: dict[str, Any], id: str, origin: Origin) -> Document:
+    try:
+        text, phrases = record["text"], record["nps"]
+        if not isinstance(text, str):
+            raise TypeError("its text is not a string")
+        listed = phrases.values() if isinstance(phrases, dict) else phrases
+        spans = {phrase["id"]: (phrase["first_char"], phrase["last_char"]) for phrase in listed}
+        for name, (start, end) in spans.items():
+            if not 0 <= start < end <= len(text):
+                raise ValueError(f"the phrase {name!r} lies outside the text")
+        members = [[spans[name] for name in chain["members"]] for chain in record.get("coref", ())]
+        limits.check_mentions((span for own in members for span in own), None)
+        chains = tuple(chain_of(mention_of(text, [span]) for span in own) for own in members if own)
+    except (KeyError, TypeError, ValueError) as error:
+        fault = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"not a record of TNE: {fault}") from error
+    return Document(text, id, chains, guidelines="tne", origin=origin)

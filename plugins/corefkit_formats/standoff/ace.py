@@ -1,34 +1,55 @@
 """Reading ACE, 2002 to 2005: a text in `NAME.sgm`, and its entities in `NAME.apf.xml`.
 
+From 2003 on, a stretch is `<charseq START="4" END="9">words</charseq>`. In 2002 it has `<start>`
+and `<end>` elements, the words stand in a comment, and the type is an `<entity_type>` element.
 Offsets count the text without its tags, with `&amp;` as five characters, and include their END.
+<<<<<<< HEAD
 In 2002 the annotation is `NAME.sgm.tmx.rdc.xml`. Entities are read with their types and heads, and
 turns and posts with their speakers. Elements such as `DOCID` are replaced by spaces, so a
 document's offsets are the corpus's own up to the first `&amp;`. A file that declares an XML entity
 is refused, and no third file is opened.
+=======
+Relations, events and values are not coreference of entities.
+>>>>>>> 8ade9e6 (wip)
 """
 
+import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from attrs import frozen
 
 from corefkit.document import Document, Origin, Span, Turn
 from corefkit.errors import InputError
 from corefkit.source import Source
-from corefkit_formats.broken import Faults, skip_broken_option
-from corefkit_formats.chains import chain_of, in_order, mention_of
+from corefkit_formats.chains import Faults, chain_of, mention_of, skip_broken_option, text_order
 from corefkit_formats.offsets import Shift, best_counting, countings, then, trimmed
 from corefkit_formats.standoff import sgml
-from corefkit_formats.standoff.apf import Charseq, read_apf
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 _ANNOTATIONS = (".apf.xml", ".sgm.apf.xml", ".sgm.tmx.rdc.xml", ".apf")
 _TEXTS = (".sgm", ".sgml", ".SGM")
 _OTHERS = (".ag.xml", ".tab", ".apf.xml.score", ".alf.xml")  # the same annotation in other forms
 _VOICES = {"SPEAKER": "TURN", "POSTER": "POST"}
+_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_QUOTATION = re.compile(r'\s*string\s*=\s*"(.*)"\s*', re.DOTALL)
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
+
+
+class _Charseq(NamedTuple):
+    """A stretch of the source's text. `end` is past its last character."""
+
+    start: int
+    end: int
+    words: str
+    """What the annotation says stands there, if it says."""
+    line: int
 
 
 class _Element(NamedTuple):
@@ -69,20 +90,25 @@ class AceReader:
         if apf is None:
             raise InputError("ACE needs this text's .apf.xml beside it", source.name)
         faults = Faults(apf.name, self.skip_broken)
-        annotation = read_apf(apf, faults)
+        markup = _BARE_AMPERSAND.sub("&amp;", _COMMENT.sub(_uncommented, apf.record()))
+        root = sgml.parse_xml(markup, apf)
+        if len(documents := list(root.iter("document"))) != 1:
+            message = f"an ACE annotation has one <document>, and this has {len(documents)}"
+            raise InputError(message, apf.name, sgml.line_of(root))
+        listed = list(_entities(root, faults))
         sgm = _beside(source, _ANNOTATIONS, _TEXTS) if is_annotation else source
-        if not (sgm := sgm or source.sibling(Path(annotation.uri or "").name)):
+        if not (sgm := sgm or source.sibling(Path(root.get("URI", "")).name)):
             raise InputError("ACE needs this annotation's .sgm beside it", source.name)
         raw, elements, breaks = _without_tags(sgm.text())
         text, expanded = sgml.unescape(raw), _expansion(raw)
-        pairs = [pair for entity in annotation.entities for pair in entity.mentions]
+        pairs = [pair for _, mentions in listed for pair in mentions]
         for role in zip(*pairs, strict=True):  # the extents, and the heads
             source.limits.check_mentions(((c.start, c.end) for c in role if c), apf.name)
         stretches = [stretch for pair in pairs for stretch in pair if stretch]
         shifts = chain((then(shift, expanded) for shift in countings(raw)), countings(text))
         shift = best_counting(shifts, lambda s: sum(not _span(text, c, s) for c in stretches))
 
-        def checked(stretch: Charseq) -> Span | None:
+        def checked(stretch: _Charseq) -> Span | None:
             if (span := _span(text, stretch, shift)) is None:
                 found = text[max(0, shift(stretch.start)) : shift(stretch.end)]
                 place = f"{sgm.filename} has {found[:60]!r} at {stretch.start}-{stretch.end - 1}"
@@ -90,21 +116,20 @@ class AceReader:
             return span
 
         entities = [
-            (
-                entity.type,
-                [(span, h and checked(h)) for e, h in entity.mentions if (span := checked(e))],
-            )
-            for entity in annotation.entities
+            (kind, [(span, head and checked(head)) for e, head in mentions if (span := checked(e))])
+            for kind, mentions in listed
         ]
         elements = [_Element(name, expanded(start), expanded(end)) for name, start, end in elements]
         text = _blanked(text, elements, [span for _, found in entities for span, _ in found])
+        chains = (
+            chain_of((mention_of(text, [span], head=head) for span, head in found), kind)
+            for kind, found in entities
+            if found
+        )
         yield Document(
             text,
-            annotation.id or _stem(source.filename, _ANNOTATIONS + _TEXTS),
-            in_order(
-                chain_of((mention_of(text, [span], head=head) for span, head in found), kind)
-                for kind, found in entities
-            ),
+            documents[0].get("DOCID") or _stem(source.filename, _ANNOTATIONS + _TEXTS),
+            tuple(sorted(chains, key=lambda one: text_order(one.mentions[0]))),
             breaks=tuple(sorted({expanded(at) for at in breaks if 0 < at < len(raw)})),
             turns=tuple(_turns(text, elements)),
             guidelines="ace",
@@ -153,7 +178,7 @@ def _expansion(raw: str) -> Shift:
     return lambda offset: offset - saved[bisect_right(ends, offset)]
 
 
-def _span(text: str, stretch: Charseq, shift: Shift) -> Span | None:
+def _span(text: str, stretch: _Charseq, shift: Shift) -> Span | None:
     """Where the stretch lies, if the text has its words there."""
     start, end = shift(stretch.start), shift(stretch.end)
     if not 0 <= start < end <= len(text) or text[start:end].isspace():
@@ -180,3 +205,32 @@ def _turns(text: str, elements: list[_Element]) -> Iterator[Turn]:
             if speaker := " ".join(text[voice.start : voice.end].split()):
                 yield Turn(voice.end, element.end, speaker)
             voice = None
+
+
+def _entities(
+    root: "Element", faults: Faults
+) -> Iterator[tuple[str, list[tuple[_Charseq, _Charseq | None]]]]:
+    """Each entity's type, with the extent and the head of each of its mentions."""
+    for entity in root.iter("entity"):
+        mentions = []
+        for mention in entity.iter("entity_mention"):
+            extent, head = (mention.find(f"{name}/charseq") for name in ("extent", "head"))
+            try:
+                stretches = [_charseq(found) for found in (extent, head) if found is not None]
+                mentions.append((stretches[0], None if head is None else stretches[-1]))
+            except (ValueError, IndexError):
+                message = "the mention lacks a <charseq> with a whole start and end"
+                faults.report(message, sgml.line_of(mention))
+        yield entity.get("TYPE") or entity.findtext("entity_type", "").strip(), mentions
+
+
+def _charseq(element: "Element") -> _Charseq:
+    start, end = (int(element.get(n.upper()) or element.findtext(n, "")) for n in ("start", "end"))
+    return _Charseq(start, end + 1, (element.text or "").strip(), sgml.line_of(element))
+
+
+def _uncommented(comment: re.Match[str]) -> str:
+    """A quotation as text, and nothing of any other comment: they hold `--`, which XML forbids."""
+    quotation = _QUOTATION.fullmatch(comment[1])
+    words = html.escape(" ".join(quotation[1].split())) if quotation else ""
+    return words + "\n" * comment[0].count("\n")

@@ -9,27 +9,28 @@ has no links: it marks each mention twice, with a type (`PROP_PER`) and with a c
 """
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from attrs import frozen
 
-from corefkit.document import Document, Origin, Span
+from corefkit.document import Document, Mention, Origin, Span
 from corefkit.errors import InputError
 from corefkit.source import Source
-from corefkit_formats.broken import Faults, skip_broken_option
 from corefkit_formats.chains import (
-    chain_of,
-    connected,
-    in_order,
+    UNTYPED,
+    Faults,
     is_coreference,
+    linked_chains,
     mention_of,
     relations_option,
+    skip_broken_option,
     warn_of_relations,
 )
-from corefkit_formats.offsets import Shift, best_counting, countings, then, trimmed
+from corefkit_formats.losses import DETAILS, EMPTY_NODES, WORDLESS, Losses
+from corefkit_formats.offsets import Shift, best_counting, countings, trimmed
 
 _SPANS = r"[0-9]{1,12} +[0-9]{1,12}"
 _MENTION = re.compile(rf"(T\S*)\s+(\S+)\s+({_SPANS}(?: *; *{_SPANS})*)(?:\s+(.*))?")
@@ -37,10 +38,21 @@ _LINK = re.compile(r"(?:R\S*|\*)\s+(\S+)((?:\s+\S+){2,})")
 _OTHER = re.compile(r"[EAMN#]\S*\s")
 _CHAIN_LABEL = re.compile(r".*-[0-9]+")
 _KIND_OF_MENTION = re.compile("^(?:PROP|NOM|PRON)_")
-LINE = re.compile("[^\n-\r\x1c-\x1e\x85\u2028\u2029]+")
+_LINE = re.compile("[^\n-\r\x1c-\x1e\x85\u2028\u2029]+")
 """A stretch with none of the line breaks of `str.splitlines`, by which brat reads its files."""
-UNTYPED = "Mention"
 _SETTINGS = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf")
+_CONFIGURATION = """\
+[entities]
+{types}
+
+[relations]
+Coreference\tArg1:<ENTITY>, Arg2:<ENTITY>, <REL-TYPE>:symmetric-transitive
+<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>
+
+[events]
+
+[attributes]
+"""
 
 
 class _Entry(NamedTuple):
@@ -67,9 +79,8 @@ class BratReader:
     def recognises(self, source: Source) -> float:
         """By the extension, or by a first line that is a mention."""
         first = source.head.lstrip().partition("\n")[0]
-        return (
-            0.9 if source.suffix == ".ann" or re.match(rf"T[0-9]+\t\S+ {_SPANS}[;\t]", first) else 0
-        )
+        is_mention = re.match(rf"T[0-9]+\t\S+ {_SPANS}[;\t]", first)
+        return 0.9 if source.suffix == ".ann" or is_mention else 0
 
     def read(self, source: Source) -> Iterator[Document]:
         """The one document of either file."""
@@ -88,8 +99,7 @@ class BratReader:
         wholes = ((min(fragments)[0], max(end for _, end in fragments)) for fragments in each)
         for spans in (wholes, chain.from_iterable(each)):
             source.limits.check_mentions(spans, annotation.name)
-        with_bom = (then(lambda offset: offset - 1, shift) for shift in countings(text))
-        shifts = chain(countings(text), with_bom)  # brat counts a byte-order mark
+        shifts = countings(text, stray=True)  # brat counts a byte-order mark
         shift = best_counting(
             shifts, lambda s: sum(not _parts(text, e, s) for e in entries.values())
         )
@@ -100,14 +110,11 @@ class BratReader:
             else:
                 found = " ".join(text[shift(start) : shift(end)] for start, end in entry.fragments)
                 quoted = (entry.words or "a mention")[:60]
-                faults.report(
-                    f"at {id}'s offsets the text has {found[:60]!r}, not {quoted!r}", entry.line
-                )
-        chains = []
-        for ids in connected(sorted(mentions, key=lambda id: mentions[id].start), links):
-            kind = next((entries[id].label for id in ids if entries[id].label != UNTYPED), None)
-            chains.append(chain_of((mentions[id] for id in ids), kind))
-        yield Document(text, source.id, in_order(chains), origin=Origin(source.name))
+                fault = f"at {id}'s offsets the text has {found[:60]!r}, not {quoted!r}"
+                faults.report(fault, entry.line)
+        types = {id: entry.label for id, entry in entries.items() if entry.label != UNTYPED}
+        chains = linked_chains(mentions, links, types.get)
+        yield Document(text, source.id, chains, origin=Origin(source.name))
 
     def _parse(
         self, source: Source, faults: Faults
@@ -172,8 +179,74 @@ def _parts(text: str, entry: _Entry, shift: Shift) -> list[Span]:
     parts: list[Span] = []
     for start, end in sorted(trimmed(text, *fragment) for fragment in fragments):
         gap = text[parts[-1][1] : start] if parts else "-"
-        if not gap or (gap.isspace() and not LINE.fullmatch(gap)):
+        if not gap or (gap.isspace() and not _LINE.fullmatch(gap)):
             parts[-1] = parts[-1][0], max(end, parts[-1][1])
         elif start < end:
             parts.append((start, end))
     return parts
+
+
+@frozen
+class BratWriter:
+    """brat standoff: a .txt and a .ann for each document, and annotation.conf."""
+
+    extensions: ClassVar = (".ann",)
+    keeps: ClassVar = ("annotation.conf",)
+    lacks: ClassVar = ("tokens", "syntax", "speakers", *DETAILS)
+
+    def files(self, documents: Iterable[Document]) -> Iterator[tuple[Path, str]]:
+        """Each document's two files, then the configuration that declares their types."""
+        losses = Losses("brat")
+        labels = {UNTYPED}
+        taken: dict[str, int] = {}
+        for document in losses.over(documents):
+            name = file_name(document, taken)
+            annotation = "".join(_lines(document, labels, losses))
+            yield Path(f"{name}.txt"), "\ufeff" * document.text.startswith("\ufeff") + document.text
+            yield Path(f"{name}.ann"), annotation
+        yield Path("annotation.conf"), _CONFIGURATION.format(types="\n".join(sorted(labels)))
+
+
+def file_name(document: Document, taken: dict[str, int]) -> str:
+    """A path that mirrors the input's folder, made of the id, and not yet taken.
+
+    `taken` has the last number that was put after each name.
+    """
+    folder = (document.origin and document.origin.relative) or Path("-")
+    own = document.id.removeprefix(f"{folder.parent.as_posix()}/")
+    own = re.sub(r"[^\w.-]+", "_", own).lstrip(".").encode()[:200].decode(errors="ignore")
+    name = first = (folder.parent / (own or "document")).as_posix()
+    while name.casefold() in taken:
+        taken[first.casefold()] += 1
+        name = f"{first}-{taken[first.casefold()]}"
+    taken[name.casefold()] = 1
+    return name
+
+
+def _lines(document: Document, labels: set[str], losses: Losses) -> Iterator[str]:
+    numbers = count(1)
+    for entity in document.chains:
+        label = re.sub(r"[^\w-]+", "_", entity.type or "").lstrip("-") or UNTYPED
+        label = re.sub(r"-(?=[0-9]+$)", "_", label)  # `Emma-3` would be read as a chain
+        labels.add(label)
+        ids = []
+        for mention in entity.mentions:
+            if not (fragments := _fragments(document.text, mention)):
+                losses.add(WORDLESS)
+                continue
+            if mention.empty_nodes:
+                losses.add(EMPTY_NODES)
+            ids.append(f"T{next(numbers)}")
+            offsets = ";".join(f"{start} {end}" for start, end in fragments)
+            words = " ".join(document.text[start:end] for start, end in fragments)
+            yield f"{ids[-1]}\t{label} {offsets}\t{words}\n"
+        if len(ids) > 1:
+            yield f"*\tCoreference {' '.join(ids)}\n"
+
+
+def _fragments(text: str, mention: Mention) -> list[Span]:
+    parts = mention.parts or [(mention.start, mention.end)]
+    spans = [
+        trimmed(text, *piece.span()) for part in parts for piece in _LINE.finditer(text, *part)
+    ]
+    return [(start, end) for start, end in spans if start < end]

@@ -12,14 +12,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
 from attrs import frozen
 
-from corefkit.document import Document, Mention, Origin
+from corefkit.document import Document, Origin, Span
 from corefkit.errors import InputError
 from corefkit.source import Source
 from corefkit_formats.chains import chain_of, mention_of
+from corefkit_formats.standoff.sgml import parse_xml
 
 
 @frozen
@@ -41,11 +42,8 @@ class KnowtatorReader:
     def companions(path: Path) -> list[Path]:
         """The text beside a file of this format."""
         with suppress(InputError, OSError):
-            if (
-                path.suffix == ".xml"
-                and path.is_file()
-                and KnowtatorReader().recognises(Source(path))
-            ):
+            is_xml = path.suffix == ".xml" and path.is_file()
+            if is_xml and KnowtatorReader().recognises(Source(path)):
                 return [path.with_suffix(".txt")]
         return []
 
@@ -56,13 +54,9 @@ class KnowtatorReader:
 
     def read(self, source: Source) -> Iterator[Document]:
         """Each `document` element."""
-        from defusedxml.ElementTree import fromstring
-
         try:
-            for element in fromstring(source.record()).iter("document"):
+            for element in parse_xml(source.record(), source).iter("document"):
                 yield _document(element, source)
-        except ParseError as error:
-            raise InputError(f"not XML: {error}", source.name, error.position[0]) from error
         except (KeyError, ValueError) as error:
             fault = f"{error} is missing" if isinstance(error, KeyError) else error
             raise InputError(f"not Knowtator 2: {fault}", source.name) from error
@@ -75,8 +69,10 @@ def _document(element: Element, source: Source) -> Document:
     members = defaultdict(set)
     for triple in element.iter("triple"):
         if triple.get("property") == "Coreferring strings":
-            members[triple.attrib["subject"]].add(_mention(vertices[triple.attrib["object"]], text))
-    chains = tuple(map(chain_of, members.values()))
+            members[triple.attrib["subject"]].add(_spans(vertices[triple.attrib["object"]], text))
+    wholes = ((spans[0][0], spans[-1][1]) for own in members.values() for spans in own)
+    source.limits.check_mentions(wholes, source.name)
+    chains = tuple(chain_of(mention_of(text, s) for s in sorted(own)) for own in members.values())
     return Document(text, element.get("id", source.id), chains, origin=Origin(source.name))
 
 
@@ -90,8 +86,8 @@ def _text_file(source: Source, name: str) -> Source:
     raise InputError(f"its text, {name!r}, is neither beside it nor in articles/txt", source.name)
 
 
-def _mention(annotation: Element, text: str) -> Mention:
+def _spans(annotation: Element, text: str) -> tuple[Span, ...]:
     spans = sorted((int(s.attrib["start"]), int(s.attrib["end"])) for s in annotation.iter("span"))
     if not spans or not all(0 <= start < end <= len(text) for start, end in spans):
         raise ValueError(f"the annotation {annotation.get('id')!r} lies outside the text")
-    return mention_of(text, spans)
+    return tuple(spans)

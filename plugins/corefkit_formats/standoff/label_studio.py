@@ -1,38 +1,52 @@
-"""Reading the JSON that Label Studio exports and imports: an array of tasks.
+"""The JSON that Label Studio exports and imports: an array of tasks.
 
 A task has its text in `data`, and `annotations` or `predictions`. The `result` of each lists
 regions (`"type": "labels"`, with `start`, `end`, `text` and `labels` in their `value`) and the
 relations between them (`"type": "relation"`, with `from_id`, `to_id` and perhaps `labels`).
 """
 
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
+from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, TextIO
 
 from attrs import frozen
 
 from corefkit.document import Chain, Document, Origin, Span
 from corefkit.errors import InputError, warn
 from corefkit.source import Limits, Source
-from corefkit_formats.broken import Faults, skip_broken_option
 from corefkit_formats.chains import (
-    chain_of,
-    connected,
-    in_order,
+    UNTYPED,
+    Faults,
     is_coreference,
+    linked_chains,
     mention_of,
     relations_option,
+    skip_broken_option,
     warn_of_relations,
 )
+from corefkit_formats.losses import DETAILS, EMPTY_NODES, GAPS_FILLED, WORDLESS, Losses
 from corefkit_formats.offsets import Shift, best_counting, countings, trimmed
 from corefkit_formats.records import record_fields
-from corefkit_formats.records.json_values import json_values, looks_like_json
-from corefkit_formats.standoff.brat import UNTYPED
+from corefkit_formats.records.json_values import dump, json_documents, looks_like_json
 
-CONFIGURATION_FILE = "labeling_config.xml"
+_CONFIGURATION_FILE = "labeling_config.xml"
 _RESULTS = re.compile(r'"(?:annotations|predictions|completions)"\s*:\s*\[')
 _REGION = re.compile(r'"from_name"\s*:')
+_CONFIGURATION = """\
+<View>
+  <Relations>
+    <Relation value="Coreference"/>
+  </Relations>
+  <Labels name="label" toName="text">
+{labels}
+  </Labels>
+  <Text name="text" value="$text"/>
+</View>
+"""
 
 
 @frozen
@@ -46,7 +60,7 @@ class LabelStudioReader:
     @staticmethod
     def companions(path: Path) -> list[Path]:
         """The labelling configuration beside a file of tasks is no document."""
-        return [path.with_name(CONFIGURATION_FILE)] if path.suffix == ".json" else []
+        return [path.with_name(_CONFIGURATION_FILE)] if path.suffix == ".json" else []
 
     def recognises(self, source: Source) -> float:
         """By a list of annotations, with regions in it or after a text that lies in `data`."""
@@ -59,18 +73,12 @@ class LabelStudioReader:
         return 0.85 if text and text[1] and head.lstrip().startswith("[") else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """Each task as a document."""
-        for count, (line, task) in enumerate(json_values(source), 1):
-            origin, unnamed = Origin(source.name, line), f"{source.id}-{count}"
-            try:
-                if isinstance(task, InputError):
-                    raise task
-                yield self._document(task, unnamed, origin, source.limits)
-            except InputError as error:
-                yield record_fields.failed(error.message, unnamed, origin)
+        return json_documents(source, partial(self._document, source.limits))
 
-    def _document(self, task: Any, unnamed: str, origin: Origin, limits: Limits) -> Document:
-        data = task.get("data") if isinstance(task, dict) and self.text_field not in task else task
+    def _document(
+        self, limits: Limits, task: dict[str, Any], unnamed: str, origin: Origin
+    ) -> Document:
+        data = task.get("data") if self.text_field not in task else task
         if not isinstance(data, dict):
             raise InputError("the task is not a JSON object with an object as its data")
         texts = [name for name, value in data.items() if isinstance(value, str) and name != "id"]
@@ -80,13 +88,10 @@ class LabelStudioReader:
         field = field or texts[0]
         text = record_fields.whole_characters(data[field], origin)
         own = {field, "id", "annotations", "predictions", "completions"}
-        return Document(
-            text,
-            str(data.get("id", task.get("id", unnamed))),
-            self._chains(text, _result(task, origin), origin, limits),
-            fields={name: value for name, value in data.items() if name not in own},
-            origin=origin,
-        )
+        id = str(data.get("id", task.get("id", unnamed)))
+        chains = self._chains(text, _result(task, origin), origin, limits)
+        fields = {name: value for name, value in data.items() if name not in own}
+        return Document(text, id, chains, fields=fields, origin=origin)
 
     def _chains(
         self, text: str, result: list[dict[str, Any]], origin: Origin, limits: Limits
@@ -116,13 +121,9 @@ class LabelStudioReader:
                 links.append(ends)
         if not links:
             warn_of_relations(ignored, origin.name)
-        return in_order(
-            chain_of(
-                (mention_of(text, [spans[id]]) for id in ids),
-                next((x for id in ids for x in _labels(regions[id]) if x != UNTYPED), None),
-            )
-            for ids in connected(sorted(spans, key=spans.__getitem__), links)
-        )
+        mentions = {id: mention_of(text, [span]) for id, span in spans.items()}
+        types = {id: next((x for x in _labels(regions[id]) if x != UNTYPED), None) for id in spans}
+        return linked_chains(mentions, links, types.get)
 
 
 def _result(task: dict[str, Any], origin: Origin) -> list[dict[str, Any]]:
@@ -156,3 +157,65 @@ def _span(text: str, region: dict[str, Any], shift: Shift) -> Span | None:
     found = text[start:end]  # Label Studio quotes a line break as a backslash and an n
     words = {re.sub(r"\s|\\n", "", str(one)) for one in (found, region.get("text") or found)}
     return trimmed(text, start, end) if len(words) == 1 else None
+
+
+@frozen
+class LabelStudioWriter:
+    """Label Studio's JSON, and in a folder also its labelling configuration."""
+
+    extensions: ClassVar = (".label-studio.json",)
+    keeps: ClassVar = (_CONFIGURATION_FILE,)
+    lacks: ClassVar = ("tokens", "syntax", "speakers", *DETAILS)
+
+    def write(self, documents: Iterable[Document], stream: TextIO) -> None:
+        """Write one array, with a task on each line."""
+        _write(documents, stream, set())
+
+    def files(self, documents: Iterable[Document]) -> Iterator[tuple[Path, str]]:
+        """The tasks, then the configuration that declares their labels."""
+        _write(documents, tasks := io.StringIO(), labels := {UNTYPED})
+        yield Path("tasks.json"), tasks.getvalue()
+        lines = (f'    <Label value="{escape(label)}"/>' for label in sorted(labels))
+        yield Path(_CONFIGURATION_FILE), _CONFIGURATION.format(labels="\n".join(lines))
+
+
+def _write(documents: Iterable[Document], stream: TextIO, labels: set[str]) -> None:
+    losses = Losses("label-studio")
+    renamed: set[str] = set()
+    stream.write("[")
+    for number, document in enumerate(losses.over(documents, fields=True)):
+        labels.update(chain.type for chain in document.chains if chain.type)
+        data = record_fields.with_fields(
+            {"text": document.text, "id": document.id}, document.fields, renamed
+        )
+        prediction = {"model_version": "corefkit", "result": list(_prediction(document, losses))}
+        stream.write("," * bool(number) + "\n" + dump({"data": data, "predictions": [prediction]}))
+    stream.write("\n]\n")
+
+
+def _prediction(document: Document, losses: Losses) -> Iterator[dict[str, Any]]:
+    """Each mention as a region, and its link to the one before it."""
+    for number, chain in enumerate(document.chains, 1):
+        previous = None
+        for position, mention in enumerate(chain.mentions, 1):
+            if not mention.text.strip():
+                losses.add(WORDLESS)
+                continue
+            if mention.parts:
+                losses.add(GAPS_FILLED)
+            if mention.empty_nodes:
+                losses.add(EMPTY_NODES)
+            id = f"e{number}m{position}"
+            value = {"start": mention.start, "end": mention.end, "text": mention.text}
+            value["labels"] = [chain.type or UNTYPED]
+            yield {
+                "id": id,
+                "type": "labels",
+                "from_name": "label",
+                "to_name": "text",
+                "value": value,
+            }
+            if previous:
+                link = {"from_id": id, "to_id": previous, "direction": "right"}
+                yield {"type": "relation", **link, "labels": ["Coreference"]}
+            previous = id

@@ -14,8 +14,7 @@ from attrs import define, frozen
 from corefkit.document import Chain, Document, Mention, Origin, Span
 from corefkit.errors import InputError, warn
 from corefkit.source import Source
-from corefkit_formats.broken import Faults, skip_broken_option
-from corefkit_formats.chains import chain_of, connected, in_order, mention_of
+from corefkit_formats.chains import Faults, linked_chains, mention_of, skip_broken_option
 from corefkit_formats.offsets import trimmed
 from corefkit_formats.standoff import sgml
 
@@ -153,9 +152,8 @@ def _chains(text: str, markables: list[_Markable], faults: Faults) -> tuple[Chai
             if not heads:
                 warn(f"MIN={attributes['MIN']!r} is not in its mention; ignored", faults.path, line)
             head, *others = heads or [span]
-            mentions[index] = mention_of(
-                text, [span], head=head, other_heads=tuple(others), optional=optional
-            )
+            known = {"head": head, "other_heads": tuple(others), "optional": optional}
+            mentions[index] = mention_of(text, [span], **known)
         if id := attributes.get("ID"):
             if id in seen:
                 warn(f"ID={id} is used twice; the two mentions are joined", faults.path, line)
@@ -166,9 +164,7 @@ def _chains(text: str, markables: list[_Markable], faults: Faults) -> tuple[Chai
                 if target not in ids:
                     warn(f"REF={target} points at an ID that is missing", faults.path, line)
                 links.append((index, target))
-    return in_order(
-        chain_of(map(mentions.__getitem__, keys)) for keys in connected(mentions, links)
-    )
+    return linked_chains(mentions, links)
 
 
 def _minima(text: str, span: Span, alternatives: str) -> list[Span]:

@@ -1,9 +1,15 @@
-"""The loose SGML of the MUC and ACE corpora, which no XML parser takes: `&` and `<` stand bare."""
+"""XML with line numbers, and the loose SGML of MUC and ACE, in which `&` and `<` stand bare."""
 
 import html
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from corefkit.errors import InputError
+from corefkit.source import Source
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-f]{1,6});", re.IGNORECASE)
 """The only references that are expanded."""
@@ -12,6 +18,7 @@ IDENTIFIERS = ("DOCNO", "DOCID", "STORYID")
 FILING = (*IDENTIFIERS, "DOCTYPE")
 """Elements that file a document, and are no part of its text."""
 
+_LINE = " line"  # no attribute in a file can have this name
 _INLINE = ("COREF", "ENAMEX", "TIMEX", "TIMEX2", "NUMEX", "B", "I", "EM", "W")
 _TAG = re.compile(
     r"""<!--[^<]*?--> | <[!?][^<>]*+>
@@ -60,3 +67,46 @@ def scan(markup: str, line: int = 1) -> Iterator[str | Tag]:
 def unescape(text: str) -> str:
     """The text with its references expanded."""
     return ENTITY.sub(lambda match: html.unescape(match[0].lower()) or "\ufffd", text)
+
+
+def parse_xml(markup: str, source: Source) -> "Element":
+    """The root of a file's markup, within its limit on nesting. No entity is expanded."""
+    from xml.etree.ElementTree import ParseError, TreeBuilder
+
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import DefusedXMLParser
+
+    skipped = markup.count("\n", 0, len(markup) - len(markup.lstrip()))
+
+    class Builder(TreeBuilder):
+        depth = 0
+
+        def start(self, tag: Any, attrs: Any) -> Any:
+            self.depth += 1
+            line = expat.CurrentLineNumber + skipped
+            source.limits.check_nesting(self.depth, source.name, line)
+            return super().start(tag, {**attrs, _LINE: str(line)})
+
+        def end(self, tag: Any) -> Any:
+            self.depth -= 1
+            return super().end(tag)
+
+    parser = DefusedXMLParser(target=Builder(), encoding="utf-8")
+    expat = parser.parser
+    try:
+        parser.feed(markup.lstrip())
+        root: Element = parser.close()
+    except DefusedXmlException:
+        line = expat.CurrentLineNumber + skipped
+        raise InputError("declares an XML entity; none is expanded", source.name, line) from None
+    except ParseError as error:
+        cause = str(error).partition(": line")[0]
+        cut = "; is the file truncated?" if cause.startswith(("no element", "unclosed")) else ""
+        line = error.position[0] + skipped
+        raise InputError(f"not well-formed XML: {cause}{cut}", source.name, line) from None
+    return root
+
+
+def line_of(element: "Element") -> int:
+    """The line on which an element from `parse_xml` begins."""
+    return int(element.attrib[_LINE])

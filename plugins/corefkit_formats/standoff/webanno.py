@@ -1,9 +1,17 @@
-"""Reading WebAnno TSV 3, the format of INCEpTION. It holds coreference in either of two ways.
+"""Reading WebAnno TSV 3, the format of INCEpTION.
 
-    a chain layer      *->3-1  person[3]       the first mention of chain 3
+    #FORMAT=WebAnno TSV 3.3
+    #T_SP=webanno.custom.Referent|entity                 a layer, with a column for each feature
+
+    #Text=Ann Reed waved.                                a sentence
+    1-1    0-3    Ann    person[1]                       a token: its id, offsets and form
+    1-1.1  0-2    An     _                               a part of it
+
+Offsets count UTF-16 units, and the text between sentences is not kept. A cell has `|` between the
+annotations that share a token, and `_` if there are none. Coreference takes one of two forms.
+
+    a chain layer      *->3-1  person[3]               the first mention of chain 3
     spans and links    person[7]  coref  5-6[9_7]      span 9, at token 5-6, is linked to span 7
-
-A cell has `|` between the annotations that share a token, and `_` if there are none.
 """
 
 import re
@@ -12,20 +20,19 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from corefkit.document import Document, Origin, Span
-from corefkit.errors import warn
+from corefkit.document import Document, Origin, Span, Tokens
+from corefkit.errors import InputError, warn
 from corefkit.source import Source
-from corefkit_formats.broken import Faults, skip_broken_option
 from corefkit_formats.chains import (
-    chain_of,
-    connected,
-    in_order,
+    Faults,
     is_coreference,
+    linked_chains,
     mention_of,
     relations_option,
+    skip_broken_option,
     warn_of_relations,
 )
-from corefkit_formats.standoff.webanno_rows import FORMAT, Layer, Row, table_of, unescaped
+from corefkit_formats.tokens import edges_of
 
 _ITEM = re.compile(r"(?:\\.|[^|\\])+")
 _VALUE = re.compile(r"(.*?)(?:\[([0-9]+)\])?")
@@ -35,6 +42,29 @@ _TYPE_FEATURE = re.compile(r"entity|value|label|(?:entity|reference|e|)_?type", 
 
 Key = tuple[str, ...]
 """Names a mention or a chain. It begins with the name of the layer."""
+_FORMAT = re.compile(r"\s*\"?#FORMAT=WebAnno TSV 3", re.IGNORECASE)
+_LAYER = re.compile(r"#T_(SP|CH|RL)=([^|]*)\|?(.*)")
+_ROW = re.compile(r"([0-9]+-[0-9]+(\.[0-9]+)?)\t([0-9]{1,12})-([0-9]{1,12})\t([^\t]*)\t?(.*)")
+_ESCAPED = re.compile(r"\\(->|[][\\|_;*tnrfb])")
+_CONTROLS = dict(zip("tnrfb", "\t\n\r\f\b", strict=True))
+
+
+class _Layer(NamedTuple):
+    """A kind of annotation: spans (`SP`), chains (`CH`) or relations (`RL`)."""
+
+    kind: str
+    name: str
+    columns: dict[str, int]
+    """The position among a row's cells of each feature."""
+
+
+class _Row(NamedTuple):
+    """A token, or a part of one."""
+
+    id: str
+    span: Span
+    cells: list[str]
+    line: int
 
 
 class _Markable(NamedTuple):
@@ -51,11 +81,10 @@ class WebAnnoReader:
 
     def recognises(self, source: Source) -> float:
         """By its first line."""
-        return 0.99 if FORMAT.match(source.head) else 0
+        return 0.99 if _FORMAT.match(source.head) else 0
 
     def read(self, source: Source) -> Iterator[Document]:
-        """The file's one document."""
-        layers, text, tokens, rows = table_of(source)
+        layers, text, tokens, rows = _table_of(source)
         found = _Annotation(rows, Faults(source.name, self.skip_broken), self.relations)
         chain_layers = [layer for layer in layers if layer.kind == "CH"]
         named = [layer for layer in chain_layers if is_coreference([_short(layer)], None)]
@@ -71,27 +100,22 @@ class WebAnnoReader:
             warn("no layer holds chains or coreference links, so none are read", source.name)
         markables = found.markables
         source.limits.check_mentions((m.span for m in markables.values()), source.name)
-        chains = (
-            chain_of(
-                (mention_of(text, [markables[key].span]) for key in keys),
-                next(filter(None, (markables[key].type for key in keys)), None),
-            )
-            for keys in connected(markables, found.links)
-        )
+        mentions = {key: mention_of(text, [span]) for key, (span, _) in markables.items()}
+        chains = linked_chains(mentions, found.links, lambda key: markables[key].type)
         name = source.id.removesuffix(".webanno")
-        yield Document(text, name, in_order(chains), tokens, origin=Origin(source.name))
+        yield Document(text, name, chains, tokens, origin=Origin(source.name))
 
 
 class _Annotation:
     """The mentions and links of the layers that were added so far."""
 
-    def __init__(self, rows: list[Row], faults: Faults, relations: str | None) -> None:
+    def __init__(self, rows: list[_Row], faults: Faults, relations: str | None) -> None:
         self._rows, self._faults, self._relations = rows, faults, relations
         self.markables: dict[Key, _Markable] = {}
         self.links: list[tuple[Key, Key]] = []
         self.ignored: set[str] = set()
 
-    def add_chains(self, layer: Layer) -> None:
+    def add_chains(self, layer: _Layer) -> None:
         """Take the mentions of a chain layer."""
         for row in self._rows:
             types = _items(row, layer.columns.get("referenceType"))
@@ -100,12 +124,11 @@ class _Annotation:
                     self._faults.report(f"{item[:60]!r} is no place in a chain", row.line)
                     continue
                 key = (layer.name, *link.groups())
-                _extend(
-                    self.markables, key, row, _value(types[place])[0] if types[place:] else None
-                )
+                type = _value(types[place])[0] if types[place:] else None
+                _extend(self.markables, key, row, type)
                 self.links.append((key, key[:2]))
 
-    def add_relations(self, layer: Layer, base: Layer) -> None:
+    def add_relations(self, layer: _Layer, base: _Layer) -> None:
         """Take a layer's links, and the spans of its base layer if it holds coreference."""
         spans, at = self._spans(base)
         *features, sources = layer.columns.values()
@@ -126,7 +149,7 @@ class _Annotation:
         if is_own:
             self.markables |= spans
 
-    def _spans(self, layer: Layer) -> tuple[dict[Key, _Markable], dict[tuple[str, str], Key]]:
+    def _spans(self, layer: _Layer) -> tuple[dict[Key, _Markable], dict[tuple[str, str], Key]]:
         """A layer's spans, and their keys by token and number. 0 is a span that has no number."""
         spans: dict[Key, _Markable] = {}
         at: dict[tuple[str, str], Key] = {}
@@ -141,20 +164,95 @@ class _Annotation:
         return spans, at
 
 
-def _short(layer: Layer) -> str:
+def _short(layer: _Layer) -> str:
     return layer.name.rpartition(".")[2]
 
 
-def _items(row: Row, column: int | None) -> list[str]:
+def _items(row: _Row, column: int | None) -> list[str]:
     return [] if column is None or row.cells[column] == "_" else _ITEM.findall(row.cells[column])
 
 
 def _value(item: str) -> tuple[str | None, str | None]:
     """An annotation's value, which is None for `*`, and its number."""
     value, number = match.groups() if (match := _VALUE.fullmatch(item)) else (item, None)
-    return None if value == "*" else unescaped(value), number
+    return None if value == "*" else _unescaped(value), number
 
 
-def _extend(markables: dict[Key, _Markable], key: Key, row: Row, type: str | None) -> None:
+def _extend(markables: dict[Key, _Markable], key: Key, row: _Row, type: str | None) -> None:
     (start, end), type = markables.get(key, (row.span, type))
     markables[key] = _Markable((min(start, row.span[0]), max(end, row.span[1])), type)
+
+
+def _unescaped(text: str) -> str:
+    """A form or a value as it was before it was written."""
+    return _ESCAPED.sub(lambda match: _CONTROLS.get(match[1], match[1]), text)
+
+
+def _table_of(source: Source) -> tuple[list[_Layer], str, Tokens, list[_Row]]:
+    """The file, with its sentences put together and every offset in code points."""
+    if not _FORMAT.match(source.head):
+        raise InputError("the file does not begin with #FORMAT=WebAnno TSV 3", source.name, 1)
+    lines = re.split(r"\r\n?|\n", source.record())
+    layers, width = [], 0
+    for kind, name, listed in (m.groups() for line in lines if (m := _LAYER.match(line.strip()))):
+        features = listed.split("|")
+        layers.append(_Layer(kind, name, {f: width + n for n, f in enumerate(features)}))
+        width += len(features)
+    pieces: list[str] = []
+    rows: list[_Row] = []
+    tokens: list[Span] = []
+    firsts = []
+    length, reached, rest = 0, 0, ""  # `reached` is in the file's own offsets
+    for sentence, matches in _sentences(lines, source.name):
+        gap = int(matches[0][1][3]) - reached
+        gap = gap if gap >= 0 else 1
+        source.limits.check_characters(length + gap + len(sentence), source.name, matches[0][0])
+        pieces += "\n" * gap if gap > 1 else " " * gap, sentence
+        length += gap
+        firsts.append(len(tokens))
+        start = end = 0
+        for line, match in matches:
+            id, is_part, first, last, form, cells = match.groups()
+            form, cells = _unescaped(form), cells.rstrip("\t").split("\t")
+            if len(cells) < width or (width and not cells[-1]):
+                message = f"the row has fewer than the {width} annotation columns of the header"
+                raise InputError(message, source.name, line)
+            if is_part:  # it lies as far before the token's end as its offsets say
+                tail = sentence[start:end].encode("utf-16-le", "surrogatepass")
+                before = tail[: max(0, len(tail) - 2 * (reached - int(first)))]
+                at = sentence.find(form, start + len(before.decode("utf-16-le", "ignore")), end)
+            else:
+                at = start = sentence.find(form, end)
+                end, reached = start + len(form), int(last)
+                tokens.append((length + start, length + end))
+            if at < 0 or not form:
+                message = f"{form[:40]!r} is not at this place in the sentence's #Text"
+                raise InputError(message, source.name, line)
+            rows.append(_Row(id, (length + at, length + at + len(form)), cells, line))
+        length, rest = length + len(sentence), sentence[end:]
+    if rest:
+        message = "the last sentence is not complete; is the file truncated?"
+        raise InputError(message, source.name, rows[-1].line)
+    return layers, "".join(pieces), Tokens(*edges_of(tokens), tuple(firsts)), rows
+
+
+def _sentences(
+    lines: list[str], path: str
+) -> Iterator[tuple[str, list[tuple[int, re.Match[str]]]]]:
+    """Each sentence's text, and its rows with their line numbers."""
+    text: list[str] = []
+    rows: list[tuple[int, re.Match[str]]] = []
+    for number, line in enumerate(lines, 1):
+        if line.startswith("#Text="):
+            if rows:
+                yield "\n".join(text).strip(), rows
+                text, rows = [], []
+            text.append(_unescaped(line.removeprefix("#Text=")))
+        elif row := _ROW.fullmatch(line):
+            rows.append((number, row))
+        elif line.strip() and not line.lstrip('" ').startswith("#"):
+            raise InputError(f"not a row of WebAnno TSV: {line[:60]!r}", path, number)
+    if rows:
+        yield "\n".join(text).strip(), rows
+    elif "".join(text).strip():
+        raise InputError("the last sentence has no rows; is the file truncated?", path, len(lines))

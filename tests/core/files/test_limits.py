@@ -21,6 +21,16 @@ def entities():
     return f"<source_file><document><entity>{mentions}</entity></document></source_file>"
 
 
+def knowtator():
+    mention = (
+        '<annotation id="{0}"><span start="0" end="{0}"/></annotation>'
+        '<vertex id="{0}" annotation="{0}"/>'
+        '<triple subject="1" object="{0}" property="Coreferring strings"/>'
+    )
+    document = f'<document text-file="mentions.txt">{"".join(map(mention.format, range(1, 206)))}'
+    return f"<knowtator-project>{document}</document></knowtator-project>"
+
+
 TOO_DEEP = {
     "fields.jsonl": '{"text": "a", "x": ' + "[" * 205 + "]" * 205 + "}",
     "array.json": '[{"text": "a", "x": ' + "[" * 205 + "]" * 205 + "}]",
@@ -34,6 +44,15 @@ TOO_DEEP = {
     "mentions.sgml": "".join(f'<COREF ID="{n}">a ' for n in range(205)) + "</COREF>" * 205,
     "mentions.ann": "".join(f"T{n}\tThing 0 1\ta\n" for n in range(205)),
     "mentions.apf.xml": entities(),
+    "knowtator.xml": knowtator(),
+    "tags.xml": f"<knowtator-project>{'<a>' * 205}{'</a>' * 205}</knowtator-project>",
+    "tne.jsonl": json.dumps(
+        {
+            "text": WORDS,
+            "nps": [{"id": "a", "first_char": 0, "last_char": 1}],
+            "coref": [{"members": ["a"] * 205}],
+        }
+    ),
 }
 
 

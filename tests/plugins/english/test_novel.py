@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import corefkit
-from corefkit_formats.records.entities import entities_of
+from corefkit_formats.display.tables import entities_of
 
 PRONOUNS = {
     "he": {"he", "him", "his", "himself"},

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corefkit
-from corefkit_formats.display.html_text import Mark, is_hard_wrapped, paragraphs
+from corefkit_formats.display.html import Mark, is_hard_wrapped, paragraphs
 from marked_texts import marked
 
 STORY = "[1 Laura] met [2 [1 her] father]. [2 He] hugged [1 her]."

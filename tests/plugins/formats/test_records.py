@@ -5,7 +5,7 @@ import json
 import pytest
 
 from corefkit.errors import CorefkitWarning, InputError
-from corefkit_formats.records.csv_rows import rows_of
+from corefkit_formats.records.csv_reader import rows_of
 
 GAP_HEADER = "ID Text Pronoun Pronoun-offset A A-offset A-coref B B-offset B-coref URL"
 GAP = (

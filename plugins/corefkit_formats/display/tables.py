@@ -1,26 +1,33 @@
-"""A table of each document's entities, the most mentioned first.
+"""CSV tables of each document's entities, the most mentioned first, and of who says what.
 
 document,entity,name,type,other_names,mentions,pronouns
 story,1,Maria Alvarez,person,Maria,6,3
 
+<<<<<<< HEAD:plugins/corefkit_formats/records/entities.py
 Chains of pronouns alone come last. `other_names` has a chain's other names, or its descriptions if
 it has no name, the commonest first and separated by `; `.
+=======
+document,start,end,speaker,entity,confidence,text
+story,0,12,Ruth,0,0.98,"“I am cold,”"
+>>>>>>> 8ade9e6 (wip):plugins/corefkit_formats/display/tables.py
 """
 
 import csv
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import ClassVar, NamedTuple, TextIO
 
-from attrs import frozen
+from attrs import astuple, fields_dict, frozen
 
-from corefkit.document import Chain, Document, Mention
+from corefkit.document import Chain, Document, Mention, Quotation
 from corefkit.errors import warn
 from corefkit.escaping import defused
 from corefkit.lines import on_one_line
 from corefkit.options import option
+
+_Rows = Callable[[Document], Iterable[tuple[object, ...]]]
 
 _PRONOUNS = frozenset(
     str.split(
@@ -68,17 +75,40 @@ class EntitiesWriter:
     other_names: int = option(10, "The most other names that are listed for an entity.", low=0)
 
     def write(self, documents: Iterable[Document], stream: TextIO) -> None:
-        """Write each document as it arrives."""
-        table = csv.writer(stream)
-        table.writerow(["document", "entity", *Entity._fields[1:]])
-        for document in documents:
-            if document.error is not None:
-                warn(f"document {document.id!r} failed, and has no rows")
-            for entity in entities_of(document.as_read()):
-                others = "; ".join(entity.other_names[: self.other_names])
-                row = (document.id, *entity[:3], others, *entity[4:])
-                table.writerow(defused(str(cell)) for cell in row)
-            stream.flush()
+        _write(["entity", *Entity._fields[1:]], self._rows, documents, stream)
+
+    def _rows(self, document: Document) -> Iterator[tuple[object, ...]]:
+        for entity in entities_of(document.as_read()):
+            yield *entity[:3], "; ".join(entity.other_names[: self.other_names]), *entity[4:]
+
+
+@frozen
+class QuotationsWriter:
+    """A CSV table of quotations, each with its speaker and its text."""
+
+    extensions: ClassVar = (".csv",)
+
+    def write(self, documents: Iterable[Document], stream: TextIO) -> None:
+        _write([*fields_dict(Quotation), "text"], self._rows, documents, stream)
+
+    def _rows(self, document: Document) -> Iterator[tuple[object, ...]]:
+        if document.quotations is None and document.error is None:
+            warn(f"document {document.id!r} was not resolved with --quotations, and has no rows")
+        read = document.as_read()
+        for said, seen in zip(document.quotations or (), read.quotations or (), strict=True):
+            yield *astuple(said), on_one_line(read.text[seen.start : seen.end])
+
+
+def _write(header: list[str], rows: _Rows, documents: Iterable[Document], stream: TextIO) -> None:
+    table = csv.writer(stream)
+    table.writerow(["document", *header])
+    for document in documents:
+        if document.error is not None:
+            warn(f"document {document.id!r} failed, and has no rows")
+        for row in rows(document):
+            table.writerow(
+                "" if cell is None else defused(str(cell)) for cell in (document.id, *row)
+            )
 
 
 def entities_of(document: Document) -> list[Entity]:
