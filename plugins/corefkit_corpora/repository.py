@@ -1,4 +1,4 @@
-"""The files of a GitHub repository at one commit."""
+"""Where the corpora come from: GitHub repositories, each at one commit."""
 
 from pathlib import Path
 from urllib.parse import quote
@@ -22,9 +22,8 @@ class Repository:
 
     def url(self, path: str) -> str:
         """The address of a file, from its path in `folder`."""
-        return (
-            f"https://raw.githubusercontent.com/{self.name}/{self.commit}/{self.below}{quote(path)}"
-        )
+        root = f"https://raw.githubusercontent.com/{self.name}/{self.commit}"
+        return f"{root}/{self.below}{quote(path)}"
 
     def downloads(self, *prefixes: str) -> list[Download]:
         """The files whose paths in `folder` start with one of the prefixes."""

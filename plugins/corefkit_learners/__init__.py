@@ -2,11 +2,10 @@
 
 import corefkit
 from corefkit_learners.average import Average
-from corefkit_learners.boosting.learner import LightGBM
-from corefkit_learners.c5.learner import C5
-from corefkit_learners.linear.liblinear import Liblinear
-from corefkit_learners.linear.maxent import Maxent
-from corefkit_learners.network.learner import Network
+from corefkit_learners.boosting import LightGBM
+from corefkit_learners.c5 import C5
+from corefkit_learners.linear import Liblinear, Maxent
+from corefkit_learners.network import Network
 
 
 @corefkit.hookimpl

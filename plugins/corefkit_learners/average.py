@@ -10,8 +10,8 @@ from corefkit.arrays import Floats, Ints
 from corefkit.contracts import Classifier, Explaining, Learner, RankingLearner, State
 from corefkit.options import nested
 from corefkit.table import Groups, Table
-from corefkit_learners import stored
-from corefkit_learners.reasons import Reasons
+from corefkit_learners import fitted
+from corefkit_learners.fitted import Reasons
 
 
 @frozen
@@ -50,8 +50,8 @@ class Average:
         return Ensemble(tuple(rankers))
 
     def _members(self, state: State) -> list[tuple[Learner, State]]:
-        states = stored.parts(state, "members")
-        stored.require(len(states) == len(self.learners), "members")
+        states = fitted.parts(state, "members")
+        fitted.require(len(states) == len(self.learners), "members")
         return list(zip(self.learners, states, strict=True))
 
 
@@ -63,7 +63,7 @@ class Ensemble:
 
     def predict(self, table: Table) -> Floats:
         answers = [member.predict(table) for member in self._members]
-        stored.require(len({answer.shape for answer in answers}) == 1, "members")
+        fitted.require(len({answer.shape for answer in answers}) == 1, "members")
         return np.asarray(np.mean(answers, axis=0))
 
     def score(self, table: Table) -> Floats:

@@ -1,9 +1,14 @@
-"""The two losses that the learners minimise, with their gradients."""
+"""The arithmetic that the learners share: two losses with their gradients, and bounds on it."""
+
+from contextlib import AbstractContextManager
 
 import numpy as np
 
 from corefkit.arrays import Floats, Ints
 from corefkit.table import Groups
+
+LARGEST = 1e15
+"""Infinite and absurdly large values are read as this."""
 
 
 def probabilities(scores: Floats) -> Floats:
@@ -70,3 +75,11 @@ def _for_each_class(scores: Floats) -> Floats:
     full = np.zeros((max(scores.shape[1], 2), len(scores)))
     full[-scores.shape[1] :] = scores.T
     return full
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """A block in which BLAS uses one thread, so that no sum depends on the number of cores."""
+    from threadpoolctl import threadpool_limits
+
+    limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limit

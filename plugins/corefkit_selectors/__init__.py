@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 
 import corefkit
-from corefkit_selectors.denis2007 import Denis2007
 from corefkit_selectors.pruned import Pruned
-from corefkit_selectors.windows import All, Window
-from corefkit_selectors.yang2005 import Yang2005
+from corefkit_selectors.windows import All, Denis2007, Window, Yang2005
 
 
 @corefkit.hookimpl

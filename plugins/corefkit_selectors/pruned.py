@@ -3,14 +3,7 @@
 import numpy as np
 from attrs import frozen
 
-from corefkit.arrays import (
-    Floats,
-    Ints,
-    blocks,
-    row_max,
-    row_softmax,
-    runs,
-)
+from corefkit.arrays import Floats, Ints, blocks, row_max, row_softmax, runs
 from corefkit.candidates import Candidates, Examples, Sets
 from corefkit.contracts import Featurizer, Learner, State
 from corefkit.gold import Gold

@@ -10,7 +10,7 @@ from corefkit.candidates import Candidates, Examples, Sets, Verdict
 from corefkit.contracts import Predict
 from corefkit.gold import Gold
 from corefkit.options import option
-from corefkit_strategies.anchors import closest
+from corefkit_strategies.single_candidate import closest
 
 
 def _cost(mistake: str) -> Any:

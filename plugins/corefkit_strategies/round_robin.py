@@ -12,8 +12,7 @@ from corefkit.gold import Gold
 from corefkit.learning import Fitted, fit_singles
 from corefkit.mentions import Mentions
 from corefkit.options import nested, option
-from corefkit_strategies.tournament import Records, Step
-from corefkit_strategies.twins import anchored, exhaustive, matches
+from corefkit_strategies.tournament import Records, Step, anchored, exhaustive, matches
 
 MATCHES_AT_ONCE = 1 << 16
 

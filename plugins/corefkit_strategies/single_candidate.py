@@ -5,13 +5,12 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from corefkit.arrays import Bools, Floats
+from corefkit.arrays import Bools, Floats, Ints, row_max
 from corefkit.candidates import Candidates, Examples, Pairs, Verdict
 from corefkit.contracts import Predict
 from corefkit.gold import Gold
 from corefkit.mentions import Form
 from corefkit.options import option
-from corefkit_strategies.anchors import closest
 
 CLASSES = ("not-coref", "coref")
 
@@ -72,3 +71,11 @@ def _examples(candidates: Candidates, corefer: Bools, eligible: Bools, sample: S
 
 def _probability(candidates: Candidates, predict: Predict) -> Floats:
     return predict(Pairs(np.arange(len(candidates))))[:, 1]
+
+
+def closest(candidates: Candidates, wanted: Bools) -> Ints:
+    """[anaphors]: the position of the closest of each anaphor's wanted pairs, or -1.
+
+    That is the anchor: the one candidate around which an anaphor's training instances are built.
+    """
+    return row_max(np.where(wanted, np.arange(len(candidates)), -1), candidates.offsets, -1)

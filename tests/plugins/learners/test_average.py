@@ -1,8 +1,8 @@
 import numpy as np
 
 from corefkit._runtime.plugins.components import build
-from corefkit_learners.c5.learner import C5
-from corefkit_learners.linear.maxent import Maxent
+from corefkit_learners.c5 import C5
+from corefkit_learners.linear import Maxent
 from tables import groups_of, labels_of, problem
 
 SPEC = {"name": "average", "learners": [{"name": "maxent", "variance": 2}, "c5"]}

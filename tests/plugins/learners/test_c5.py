@@ -4,8 +4,7 @@ from scipy.stats import binom
 
 from corefkit.errors import ModelError
 from corefkit.table import Feature, Table
-from corefkit_learners.c5.learner import C5
-from corefkit_learners.c5.pruning import Node, Pruner
+from corefkit_learners.c5 import C5, Node, Pruner
 from tables import numbers
 
 LEAF = Node()

@@ -12,11 +12,10 @@ from corefkit.arrays import row_softmax
 from corefkit.errors import ModelError, UsageError
 from corefkit.table import Block, Feature, Groups, Table
 from corefkit_learners.average import Average
-from corefkit_learners.boosting.learner import LightGBM
-from corefkit_learners.c5.learner import C5
-from corefkit_learners.linear.liblinear import Liblinear
-from corefkit_learners.linear.maxent import Maxent
-from corefkit_learners.network.learner import Network
+from corefkit_learners.boosting import LightGBM
+from corefkit_learners.c5 import C5
+from corefkit_learners.linear import Liblinear, Maxent
+from corefkit_learners.network import Network
 from tables import GROUP, groups_of, labels_of, numbers, problem
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")

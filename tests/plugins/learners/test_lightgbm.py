@@ -7,8 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from corefkit.errors import PluginError
 from corefkit.table import Table
-from corefkit_learners.boosting.learner import LightGBM
-from corefkit_learners.boosting.model_text import arrays_of
+from corefkit_learners.boosting import LightGBM, arrays_of
 from tables import WORD, groups_of, labels_of, problem
 
 

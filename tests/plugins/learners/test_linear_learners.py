@@ -8,10 +8,9 @@ from sklearn.linear_model import LogisticRegression
 from corefkit.arrays import row_softmax
 from corefkit.errors import CorefkitWarning, PluginError
 from corefkit.table import Groups
-from corefkit_learners.linear import maxent
-from corefkit_learners.linear.liblinear import Liblinear
-from corefkit_learners.linear.maxent import Maxent, posterior
-from corefkit_learners.linear.model import Design
+from corefkit_learners import linear
+from corefkit_learners.linear import Liblinear, Maxent, posterior
+from corefkit_learners.linear_model import Design
 from corefkit_learners.losses import class_loss
 from tables import GROUP, groups_of, labels_of, numbers, numeric_gradient, problem
 
@@ -36,7 +35,7 @@ def newton(matrix, labels, c):
 def test_the_classifier_reaches_the_optimum_of_newtons_method(
     noisy, classes, variance, whitened, monkeypatch
 ):
-    monkeypatch.setattr(maxent, "_WHITENED_COLUMNS", whitened)
+    monkeypatch.setattr(linear, "_WHITENED_COLUMNS", whitened)
     table, matrix, hidden = noisy
     labels, learner = labels_of(hidden, classes), Maxent(variance=variance, tolerance=1e-14)
     found = learner.load(learner.fit(table, labels, 0)).predict(table)

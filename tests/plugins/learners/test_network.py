@@ -3,11 +3,9 @@ import pytest
 
 from corefkit.table import Block, Feature, Table
 from corefkit_learners.losses import class_loss
-from corefkit_learners.network.backpropagation import Pass
-from corefkit_learners.network.inputs import Inputs
-from corefkit_learners.network.layers import Layers, Projection
-from corefkit_learners.network.learner import Network
-from corefkit_learners.network.training import Adam, Dropout, minibatches
+from corefkit_learners.network import Adam, Dropout, Network, minibatches
+from corefkit_learners.network_inputs import Inputs
+from corefkit_learners.network_layers import Layers, Pass, Projection
 from tables import WORD, labels_of, numbers, numeric_gradient, problem
 
 

@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
 
-from corefkit_selectors.denis2007 import Denis2007
-from corefkit_selectors.windows import All, Window
-from corefkit_selectors.yang2005 import Yang2005
+from corefkit_selectors.windows import All, Denis2007, Window, Yang2005
 from sketches import sketch
 
 RESOLVING, TRAINING = False, True

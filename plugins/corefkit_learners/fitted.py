@@ -1,4 +1,4 @@
-"""Checks on stored states, which come from files and so may hold anything."""
+"""What fitted models share: checks on stored states, which may hold anything, and their reasons."""
 
 from typing import Any
 
@@ -7,6 +7,9 @@ import numpy as np
 from corefkit.arrays import Array, Floats, Ints
 from corefkit.contracts import State
 from corefkit.errors import ModelError
+from corefkit.table import Feature, Table
+
+Reasons = list[list[tuple[str, float | None]]]
 
 
 def require(condition: Any, what: str) -> None:
@@ -59,3 +62,24 @@ def _array(state: State, key: str, shape: tuple[int | None, ...]) -> Array:
 def _item(state: State, key: str) -> Any:
     require(hasattr(state, "keys") and key in state, key)
     return state[key]
+
+
+def weighed(table: Table, contributions: Floats) -> Reasons:
+    """Each row's features with their values, by falling size of their non-zero contributions.
+
+    Where there are several outputs, the contributions are those to the likeliest class.
+    """
+    features = table.features
+    reasons: Reasons = []
+    for values, weights in zip(table.dense(), contributions, strict=True):
+        order = np.argsort(-np.abs(weights), kind="stable")[: np.count_nonzero(weights)]
+        reasons.append([(_stated(features[i], values[i]), float(weights[i])) for i in order])
+    return reasons
+
+
+def _stated(feature: Feature, value: float) -> str:
+    if np.isnan(value):
+        return f"{feature.name} is missing"
+    if feature.categories is None:
+        return f"{feature.name} = {value:.4g}"
+    return f"{feature.name} = {feature.categories[int(value)]}"

@@ -1,4 +1,8 @@
-"""The `lightgbm` learner: gradient-boosted trees, as a classifier and as a softmax ranker."""
+"""The `lightgbm` learner: gradient-boosted trees, as a classifier and as a softmax ranker.
+
+A model stores the trees as arrays, which are smaller than LightGBM's text. LightGBM trusts what it
+is given, so it relies on the checksums of the model file, which are checked first.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,20 +10,35 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from corefkit.arrays import Floats, Ints
+from corefkit.arrays import Array, Floats, Ints, offsets_of
 from corefkit.contracts import State
 from corefkit.errors import PluginError
 from corefkit.options import option
 from corefkit.progress import step
 from corefkit.table import Groups, Table
-from corefkit_learners import stored
-from corefkit_learners.boosting.model_text import MAX_LEAVES, arrays_of, text_of
+from corefkit_learners import fitted
+from corefkit_learners.fitted import Reasons, weighed
 from corefkit_learners.losses import RankingLoss, outputs_for, probabilities
-from corefkit_learners.reasons import Reasons, explained_outputs, weighed
 
 _CHUNK = 4096
 _SMALL_TABLE = 20
 """However small the table, `min_leaf` leaves room for this many leaves."""
+_FIELDS = {
+    "num_leaves": np.int32,
+    "num_cat": np.int32,
+    "split_feature": np.int32,
+    "threshold": np.float64,
+    "decision_type": np.uint8,
+    "left_child": np.int32,
+    "right_child": np.int32,
+    "internal_count": np.int32,
+    "leaf_value": np.float32,
+    "leaf_count": np.int32,
+    "cat_boundaries": np.int32,
+    "cat_threshold": np.uint32,
+}
+_LARGEST = 1e300
+"""Stands for an infinite threshold, which sends every number left and a missing value right."""
 
 
 @frozen
@@ -27,7 +46,7 @@ class LightGBM:
     """Gradient-boosted trees, with a softmax objective for ranking."""
 
     trees: int = option(200, "Rounds of boosting.", low=1)
-    leaves: int = option(31, "The most leaves in a tree.", low=2, high=MAX_LEAVES)
+    leaves: int = option(31, "The most leaves in a tree.", low=2, high=4096)
     rate: float = option(0.1, "The learning rate.", low=1e-6, high=1)
     min_leaf: int = option(20, "The fewest rows in a leaf.", low=1)
     feature_fraction: float = option(0.7, "The share of columns for each tree.", low=0.01, high=1)
@@ -53,13 +72,13 @@ class LightGBM:
         return self._boost(table, groups.correct.astype(np.int8), objective, 1, seed)
 
     def load(self, state: State) -> "Booster":
-        features = stored.count(state, "features", 1, 2**20)
-        outputs = stored.count(state, "outputs", 1)
-        text = text_of(state, features, outputs)
+        features = fitted.count(state, "features", 1, 2**20)
+        outputs = fitted.count(state, "outputs", 1)
+        text = _text_of(state, features, outputs)
         return Booster(_library().Booster(model_str=text), features, outputs)
 
     def load_ranker(self, state: State) -> "Booster":
-        stored.count(state, "outputs", 1, 1)
+        fitted.count(state, "outputs", 1, 1)
         return self.load(state)
 
     def _boost(
@@ -133,11 +152,11 @@ class Booster:
         width = self._features + 1  # the last is the expected score
         shares = self._ask(table, self._outputs * width, pred_contrib=True)
         shares = shares.reshape(len(table), self._outputs, width)
-        chosen = explained_outputs(shares.sum(axis=2))
+        chosen = shares.sum(axis=2).argmax(axis=1)
         return weighed(table, shares[np.arange(len(table)), chosen, :-1])
 
     def _ask(self, table: Table, width: int, **question: bool) -> Floats:
-        stored.require_fit(len(table.features) == self._features)
+        fitted.require_fit(len(table.features) == self._features)
         answers = [
             self._booster.predict(chunk.dense(), num_threads=1, **question).reshape(-1, width)
             for chunk in table.chunks(_CHUNK)
@@ -173,3 +192,52 @@ def _library() -> Any:
             f"or, on macOS, `brew install libomp` ({error})"
         ) from error
     return lightgbm
+
+
+def arrays_of(text: str) -> dict[str, Array]:
+    """Each field that prediction and explanation need, for all the trees end to end."""
+    words: dict[str, list[str]] = {key: [] for key in _FIELDS}
+    for line in text.partition("end of trees")[0].splitlines():
+        key, _, values = line.partition("=")
+        if key in words:
+            words[key] += values.split()
+    return {
+        key: np.array(words[key], dtype=np.float64).clip(-_LARGEST, _LARGEST).astype(dtype)
+        for key, dtype in _FIELDS.items()
+    }
+
+
+def _text_of(state: State, features: int, outputs: int) -> str:
+    """The text of a model with raw scores."""
+    offsets = _offsets(state)
+    lines = [
+        "tree",
+        "version=v4",
+        f"num_class={outputs}",
+        f"num_tree_per_iteration={outputs}",
+        "label_index=0",
+        f"max_feature_idx={features - 1}",
+        "feature_names=" + " ".join(f"f{i}" for i in range(features)),
+        "feature_infos=" + " ".join(["none"] * features),
+    ]
+    for tree in range(len(state["num_leaves"])):
+        lines += ["", f"Tree={tree}"]
+        for key in _FIELDS:
+            own = state[key][offsets[key][tree] : offsets[key][tree + 1]].tolist()
+            lines.append(f"{key}={' '.join(map(repr, own))}")
+    return "\n".join([*lines, "", "end of trees", ""])
+
+
+def _offsets(state: State) -> dict[str, Ints]:
+    """Where each tree's values start in each field."""
+    leaves, sets = state["num_leaves"], state["num_cat"]
+    at_bound = offsets_of(sets + (sets > 0))
+    words = np.zeros_like(sets)
+    words[sets > 0] = state["cat_boundaries"][at_bound[1:][sets > 0] - 1]
+    return {
+        **dict.fromkeys(_FIELDS, offsets_of(leaves - 1)),
+        **dict.fromkeys(["num_leaves", "num_cat"], np.arange(len(leaves) + 1)),
+        **dict.fromkeys(["leaf_value", "leaf_count"], offsets_of(leaves)),
+        "cat_boundaries": at_bound,
+        "cat_threshold": offsets_of(words),
+    }

@@ -9,11 +9,11 @@ from corefkit.errors import ModelError
 from corefkit.options import option
 from corefkit.progress import step
 from corefkit.table import Table
-from corefkit_learners.c5.attributes import Attribute, attributes_of, matrix_of
-from corefkit_learners.c5.pruning import Node, Pruner
-from corefkit_learners.c5.trees import MAX_DEPTH, Tree, Trees
+from corefkit_learners.c5_trees import MAX_DEPTH, Attribute, Tree, Trees, attributes_of, matrix_of
 
 _CHUNK = 65_536
+_MARGIN = 0.1
+"""As in C4.5, the simpler tree wins unless it is worse by more than this many errors."""
 
 
 @frozen
@@ -49,7 +49,7 @@ class C5:
                 weights *= len(table) / weights.sum()  # pruning reads weights as numbers of cases
                 grown = self._grow(matrix, labels, weights, seed)
                 pruner = Pruner(matrix, labels, weights, self.confidence)
-                tree = Tree.of(pruner.prune(grown, np.arange(len(rows))))
+                tree = pruner.prune(grown, np.arange(len(rows))).flattened()
                 wrong = tree.cases.argmax(axis=1)[tree.leaves(matrix)] != labels
                 # AdaBoost for several classes (SAMME). Half a case keeps the odds finite.
                 errors = weights[wrong].sum()
@@ -67,7 +67,7 @@ class C5:
     def load(self, state: State) -> Trees:
         return Trees.load(state)
 
-    def _grow(self, matrix: Floats, labels: Ints, weights: Floats, seed: int) -> Node:
+    def _grow(self, matrix: Floats, labels: Ints, weights: Floats, seed: int) -> "Node":
         from sklearn.tree import DecisionTreeClassifier
 
         least = (self.min_cases - 1e-6) / weights.sum()
@@ -100,3 +100,85 @@ def _distinct(table: Table, attributes: list[Attribute], labels: Ints) -> tuple[
             own += numbers.view(np.uint32)
     _, rows, repeats = np.unique(hashes, return_index=True, return_counts=True)
     return rows, repeats
+
+
+@frozen(eq=False)
+class Node:
+    """A test with its two branches, or a leaf with none. Pruning fills in the last two fields."""
+
+    attribute: int = 0
+    threshold: float = 0.0
+    branches: tuple["Node", ...] = ()
+    """For the cases up to the threshold, and for those above it."""
+    cases: tuple[float, ...] = ()
+    """The weight of each class's training cases here."""
+    errors: float = 0.0
+    """How many errors the tree from here down is expected to make on as many new cases."""
+
+    def flattened(self) -> Tree:
+        nodes, below = [self], []
+        for number, node in enumerate(nodes):
+            below.append(len(nodes) if node.branches else number)
+            nodes += node.branches
+        never = np.finfo(np.float64).max  # so that a leaf keeps every row
+        return Tree(
+            np.array([node.attribute for node in nodes]),
+            np.array([node.threshold if node.branches else never for node in nodes]),
+            np.array(below),
+            np.array([node.cases for node in nodes], dtype=np.float32),
+        )
+
+
+class Pruner:
+    """C4.5's error-based pruning (Quinlan 1993, chapter 4), with subtree raising.
+
+    The weighted training cases are given as [attributes, cases].
+    """
+
+    def __init__(self, matrix: Floats, labels: Ints, weights: Floats, confidence: float) -> None:
+        from scipy.special import betaincinv
+
+        self._matrix, self._labels, self._weights = matrix, labels, weights
+        self._classes = int(labels.max()) + 1
+        self._quantile, self._level = betaincinv, 1 - confidence
+
+    def prune(self, node: Node, rows: Ints) -> Node:
+        """The best of the tree with pruned branches, its larger branch alone, and a leaf."""
+        cases = self._cases(rows)
+        leaf = Node(cases=tuple(cases.tolist()), errors=self._leaf_errors(cases))
+        if not node.branches:
+            return leaf
+        parts = self._divide(node, rows)
+        below, above = map(self.prune, node.branches, parts)
+        kept = below.errors + above.errors
+        larger, others = (
+            (below, parts[1]) if sum(below.cases) >= sum(above.cases) else (above, parts[0])
+        )
+        raised = self._errors_with(larger, others) if larger.branches else leaf.errors
+        if leaf.errors <= min(kept, raised) + _MARGIN:
+            return leaf
+        if raised <= kept + _MARGIN:
+            return self.prune(larger, rows)
+        return Node(node.attribute, node.threshold, (below, above), leaf.cases, kept)
+
+    def _errors_with(self, node: Node, rows: Ints) -> float:
+        """A pruned tree's expected errors if these cases joined its own."""
+        if not len(rows):
+            return node.errors
+        if not node.branches:
+            return self._leaf_errors(self._cases(rows) + node.cases)
+        return sum(map(self._errors_with, node.branches, self._divide(node, rows)))
+
+    def _leaf_errors(self, cases: Floats) -> float:
+        """The number of cases, times the upper confidence limit of their binomial error rate."""
+        counts = cases.tolist()
+        total, right = sum(counts), max(counts)
+        return float(total * self._quantile(total - right + 1, right, self._level)) if right else 0
+
+    def _cases(self, rows: Ints) -> Floats:
+        cases = np.bincount(self._labels[rows], self._weights[rows], self._classes)
+        return cases.astype(np.float64, copy=False)
+
+    def _divide(self, node: Node, rows: Ints) -> tuple[Ints, Ints]:
+        above = self._matrix[node.attribute][rows] > np.float64(node.threshold)
+        return rows[~above], rows[above]

@@ -1,24 +1,20 @@
 """The `network` learner: a small feed-forward network, as a classifier and as a softmax ranker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from attrs import frozen
 
-from corefkit.arrays import Floats, Ints, ranges
+from corefkit.arrays import Floats, Ints, offsets_of, ranges
 from corefkit.contracts import State
 from corefkit.errors import ModelError
 from corefkit.options import option
 from corefkit.progress import step
 from corefkit.table import Groups, Table
-from corefkit_learners import stored
-from corefkit_learners.losses import RankingLoss, class_loss, outputs_for
-from corefkit_learners.network.backpropagation import Pass
-from corefkit_learners.network.inputs import Inputs
-from corefkit_learners.network.layers import Layers
-from corefkit_learners.network.training import Adam, Dropout, batch_count, minibatches
-from corefkit_learners.scaling import used_rows
-from corefkit_learners.threads import one_thread
+from corefkit_learners import fitted
+from corefkit_learners.losses import RankingLoss, class_loss, one_thread, outputs_for
+from corefkit_learners.network_inputs import Inputs, used_rows
+from corefkit_learners.network_layers import Gradient, Layers, Pass
 
 _FEWEST_STEPS = 200
 _BATCHES_AN_EPOCH = 400
@@ -27,6 +23,8 @@ _WARM_UP = 0.03
 
 _Slope = Callable[[Floats, Ints, Ints], Floats]
 """The loss's gradient, from a batch's scores, its rows, and the offsets of its groups."""
+_OPEN_CLASS = 50
+"""Only a column with more categories than this, such as one of words, has them dropped."""
 
 
 @frozen
@@ -67,7 +65,7 @@ class Network:
 
     def load_ranker(self, state: State) -> Layers:
         layers = Layers.load(state)
-        stored.require(len(layers.biases[-1]) == 1, "outputs")
+        fitted.require(len(layers.biases[-1]) == 1, "outputs")
         return layers
 
     def _train(self, table: Table, offsets: Ints, slope: _Slope, outputs: int, seed: int) -> State:
@@ -107,3 +105,95 @@ class Network:
         # Runs make a batch less varied, and pay only where neighbours share stored rows.
         shares = any(2 * len(used_rows(block)) < len(table) for block in table.blocks)
         return size, min(max(size // _RUNS_A_BATCH, 1), 32) if shares else 1
+
+
+def minibatches(items: int, size: int, run: int, rng: np.random.Generator) -> Iterator[Ints]:
+    """Every item once, in batches of about `size`, each made of random runs of neighbours."""
+    cuts = np.unique(np.concatenate([[0, items], np.arange(rng.integers(run), items, run)]))
+    order = rng.permutation(len(cuts) - 1)
+    for chosen in np.array_split(order, min(batch_count(items, size), len(order))):
+        chosen.sort()
+        yield ranges(cuts[chosen], cuts[chosen + 1])[0]
+
+
+def batch_count(items: int, size: int) -> int:
+    return -(-items // size)
+
+
+class Dropout:
+    """Hides hidden units, and makes categories unknown, at random."""
+
+    def __init__(self, units: float, categories: float, rng: np.random.Generator) -> None:
+        self._units = units
+        self._categories = categories
+        self._rng = rng
+        self._pool: Floats = np.empty(0, dtype=np.float32)
+
+    def units(self, hidden: Floats) -> Floats | float:
+        """A factor for each value: a random stretch of a pool, as fresh draws cost too much."""
+        if not self._units:
+            return 1.0
+        if len(self._pool) < hidden.size + 2**14:
+            kept = self._rng.random(hidden.size + 2**15) >= self._units
+            self._pool = (kept / (1 - self._units)).astype(np.float32)
+        start = self._rng.integers(len(self._pool) - hidden.size)
+        return self._pool[start : start + hidden.size].reshape(hidden.shape)
+
+    def categories(self, inputs: Inputs, codes: Ints) -> Ints:
+        """The codes, some replaced by their column's code for an unknown category."""
+        open_class = inputs.sizes > _OPEN_CLASS
+        if not open_class.any():
+            return codes
+        dropped = self._rng.random(codes.shape, dtype=np.float32) < self._categories * open_class
+        return np.where(dropped, offsets_of(inputs.sizes + 1)[1:] - 1, codes)
+
+
+class Adam:
+    """Adam with decoupled weight decay. Of an embedding, it visits only the rows in the batch."""
+
+    _FIRST, _SECOND = 0.9, 0.999
+
+    def __init__(self, decay: float) -> None:
+        self._decay = decay
+        self._moments: dict[int, tuple[Floats, Floats]] = {}
+        self._steps = 0
+
+    def step(self, gradients: list[Gradient], rate: float) -> None:
+        """Update the parameters in place. The gradients are used up."""
+        self._steps += 1
+        for parameter, gradient, rows in gradients:
+            if id(parameter) not in self._moments:
+                self._moments[id(parameter)] = np.zeros_like(parameter), np.zeros_like(parameter)
+            arrays = (parameter, *self._moments[id(parameter)])
+            if rows is None:
+                self._update(*arrays, gradient, rate, self._decay * (parameter.ndim > 1))
+                continue
+            values, first, second = (array.take(rows, axis=0) for array in arrays)
+            self._update(values, first, second, gradient, rate, self._decay)
+            whole_row = np.dtype((np.void, parameter.strides[0]))  # far quicker to scatter
+            for array, part in zip(arrays, (values, first, second), strict=True):
+                array.view(whole_row).put(rows, part.view(whole_row))
+
+    def _update(
+        self,
+        values: Floats,
+        first: Floats,
+        second: Floats,
+        gradient: Floats,
+        rate: float,
+        decay: float,
+    ) -> None:
+        # The moments are kept as plain decayed sums; their scale is folded into the step.
+        first_scale = (1 - self._FIRST) / (1 - self._FIRST**self._steps)
+        second_scale = ((1 - self._SECOND) / (1 - self._SECOND**self._steps)) ** 0.5
+        gradient += 1e-15  # keeps a dead unit's moments from fading into slow subnormal numbers
+        first *= self._FIRST
+        first += gradient
+        second *= self._SECOND
+        second += np.square(gradient, out=gradient)
+        change = np.sqrt(second, out=gradient)
+        change += 1e-8 / second_scale
+        np.divide(first, change, out=change)
+        change *= rate * first_scale / second_scale
+        values *= max(1 - rate * decay, 0)
+        values -= change

@@ -8,10 +8,9 @@ from attrs import evolve, frozen
 from corefkit.arrays import Floats, Ints, offsets_of
 from corefkit.contracts import State
 from corefkit.table import Block, Feature, Table
-from corefkit_learners import stored
-from corefkit_learners.losses import probabilities
-from corefkit_learners.reasons import Reasons, explained_outputs, weighed
-from corefkit_learners.scaling import finite
+from corefkit_learners import fitted
+from corefkit_learners.fitted import Reasons, weighed
+from corefkit_learners.losses import LARGEST, probabilities
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -61,9 +60,8 @@ class Design:
     def times(self, weights: Floats) -> Floats:
         """[rows, outputs], from weights of [columns, outputs]."""
         scores = np.zeros((len(self.indexes[0]), weights.shape[1]))
-        for matrix, index, own in zip(
-            self.matrices, self.indexes, self._split(weights), strict=True
-        ):
+        parts = zip(self.matrices, self.indexes, self._split(weights), strict=True)
+        for matrix, index, own in parts:
             scores += (matrix @ own).take(index, axis=0)
         return scores
 
@@ -91,9 +89,9 @@ class Linear:
 
     @classmethod
     def load(cls, state: State, *, outputs: int | None = None, against_rest: bool = False) -> Self:
-        bias = stored.floats(state, "bias", outputs).astype(np.float64)
-        stored.require(len(bias), "bias")
-        weights = stored.floats(state, "weights", None, len(bias)).astype(np.float64)
+        bias = fitted.floats(state, "bias", outputs).astype(np.float64)
+        fitted.require(len(bias), "bias")
+        weights = fitted.floats(state, "weights", None, len(bias)).astype(np.float64)
         return cls(weights, bias, against_rest)
 
     def state(self) -> State:
@@ -110,7 +108,7 @@ class Linear:
 
     def explain(self, table: Table) -> Reasons:
         """Each feature's value times its weight."""
-        chosen = explained_outputs(self._scores(table))
+        chosen = self._scores(table).argmax(axis=1)
         terms = Design.of(table).rows(slice(None)).tocoo()
         source = np.searchsorted(_starts(table.features), terms.col, "right") - 1
         contributions = np.zeros((len(table), len(table.features)))
@@ -118,14 +116,14 @@ class Linear:
         return weighed(table, contributions)
 
     def _scores(self, table: Table) -> Floats:
-        stored.require_fit(_starts(table.features)[-1] == len(self.weights))
+        fitted.require_fit(_starts(table.features)[-1] == len(self.weights))
         scores = [Design.of(chunk).times(self.weights) for chunk in table.chunks(_CHUNK)]
         return np.concatenate([np.empty((0, len(self.bias))), *scores]) + self.bias
 
 
 def _one_hot(block: Block) -> "csr_matrix":
     matrix = block.one_hot()
-    matrix.data = finite(matrix.data).astype(np.float64)
+    matrix.data = matrix.data.clip(-LARGEST, LARGEST).astype(np.float64)
     return matrix
 
 

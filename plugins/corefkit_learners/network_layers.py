@@ -1,24 +1,23 @@
-"""The network's parameters, and how it scores a table once it is fitted.
+"""The network's parameters, how it scores a table, and its backward pass.
 
 The first layer is a sum over the table's blocks, so a block's stored row is projected once however
 many rows share it. That projection is most of the arithmetic.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Self
 
 import numpy as np
-from attrs import frozen
+from attrs import asdict, frozen
 
 from corefkit.arrays import Floats, Ints
 from corefkit.contracts import State
 from corefkit.table import Block, Table
-from corefkit_learners import stored
+from corefkit_learners import fitted
+from corefkit_learners.fitted import Reasons, weighed
 from corefkit_learners.losses import probabilities
-from corefkit_learners.network.backpropagation import Pass
-from corefkit_learners.network.inputs import Inputs
-from corefkit_learners.reasons import Reasons, explained_outputs, weighed
+from corefkit_learners.network_inputs import Inputs
 
 _SHARED_ROWS = 32_768
 """So many rows share their blocks' projections at a time."""
@@ -30,6 +29,8 @@ _VALUE_STEP, _WEIGHT_STEP = 2.0**-7, 2.0**-10
 Any sum of their products below 128 is then exact in float32. BLAS adds in an order that depends on
 a row's place in the matrix, so without this a score would depend on the rest of its batch.
 """
+Gradient = tuple[Floats, Floats, Ints | None]
+"""A parameter, its gradient, and the parameter's rows that it is for if not for all."""
 
 
 @frozen(eq=False)
@@ -91,16 +92,16 @@ class Layers:
     @classmethod
     def load(cls, state: State) -> Self:
         def single(part: State, key: str, *shape: int | None) -> Floats:
-            return stored.floats(part, key, *shape).astype(np.float32)
+            return fitted.floats(part, key, *shape).astype(np.float32)
 
         biases = [single(state, "bias", None)]
         weights = []
-        for layer in stored.parts(state, "layers"):
+        for layer in fitted.parts(state, "layers"):
             biases.append(single(layer, "bias", None))
             weights.append(single(layer, "weights", len(biases[-2]), len(biases[-1])))
-        stored.require(all(map(len, biases)), "layers")
+        fitted.require(all(map(len, biases)), "layers")
         projections = []
-        for block in stored.parts(state, "blocks"):
+        for block in fitted.parts(state, "blocks"):
             inputs = Inputs.load(block)
             embedding = single(block, "embedding", inputs.embeddings, None)
             size = len(inputs.sources(embedding.shape[1]))
@@ -109,22 +110,18 @@ class Layers:
         return cls(tuple(projections), tuple(weights), tuple(biases))
 
     def state(self) -> State:
-        def half(**arrays: Floats) -> State:
+        def half(**arrays: Floats) -> dict[str, Floats]:
             stepped = {k: np.rint(a / _WEIGHT_STEP) * _WEIGHT_STEP for k, a in arrays.items()}
             return {k: a.clip(-6e4, 6e4).astype(np.float16) for k, a in stepped.items()}
 
-        layers = zip(self.weights, self.biases[1:], strict=True)
-        return {
-            "blocks": [
-                {
-                    **p.inputs.state(),
-                    **half(embedding=_stepped(p.embedding.copy()), weights=p.weights),
-                }
-                for p in self.projections
-            ],
-            "layers": [half(weights=weights, bias=bias) for weights, bias in layers],
-            **half(bias=self.biases[0]),
-        }
+        blocks = [
+            asdict(p.inputs, recurse=False)
+            | half(embedding=_stepped(p.embedding.copy()), weights=p.weights)
+            for p in self.projections
+        ]
+        later = zip(self.weights, self.biases[1:], strict=True)
+        layers = [half(weights=weights, bias=bias) for weights, bias in later]
+        return {"blocks": blocks, "layers": layers, **half(bias=self.biases[0])}
 
     def predict(self, table: Table) -> Floats:
         return probabilities(self._scores(table))
@@ -134,9 +131,9 @@ class Layers:
 
     def explain(self, table: Table) -> Reasons:
         """Gradient times input, summed over the inputs that each feature gives."""
-        chosen = explained_outputs(self._scores(table))
+        chosen = self._scores(table).argmax(axis=1)
         own = [Block(b.features, b.values[b.index], np.arange(len(table))) for b in table.blocks]
-        run = Pass.through(self, own, lambda _, codes: codes, _whole, _whole)
+        run = Pass.through(self, own)
         slope = run.slopes(np.eye(run.scores.shape[1], dtype=np.float32)[chosen])[0]
         contributions = []
         for projection, read in zip(self.projections, run.read, strict=True):
@@ -147,7 +144,7 @@ class Layers:
 
     def _scores(self, table: Table) -> Floats:
         columns = [projection.inputs.columns for projection in self.projections]
-        stored.require_fit([len(block.features) for block in table.blocks] == columns)
+        fitted.require_fit([len(block.features) for block in table.blocks] == columns)
         scores = [s for chunk in table.chunks(_SHARED_ROWS) for s in self._chunk_scores(chunk)]
         return np.concatenate([np.empty((0, len(self.biases[-1]))), *scores])
 
@@ -180,5 +177,102 @@ def _stepped(values: Floats) -> Floats:
     return values
 
 
-def _whole(values: Floats) -> float:
-    return 1.0
+@frozen(eq=False)
+class Pass:
+    """A forward pass that keeps what the backward pass needs."""
+
+    layers: Layers
+    blocks: Sequence[Block]
+    codes: list[Ints]
+    read: list[Floats]
+    """For each block, [stored rows, inputs]."""
+    hidden: list[Floats]
+    """Each hidden layer's output."""
+    gates: list[Floats]
+    """What multiplied each hidden layer's sums to give its output: ReLU and dropout at once."""
+    scores: Floats
+
+    @classmethod
+    def through(
+        cls,
+        layers: Layers,
+        blocks: Sequence[Block],
+        drop_categories: Callable[[Inputs, Ints], Ints] = lambda _, codes: codes,
+        dropout: Callable[[Floats], Floats | float] = lambda _: 1.0,
+        drop_numbers: Callable[[Floats], Floats | float] = lambda _: 1.0,
+    ) -> Self:
+        """Score the rows of compact blocks. The last two give a factor for each hidden value, and
+        for each scaled number.
+        """
+        codes, read, hidden, gates = [], [], [], []
+        sums = layers.biases[0]
+        for projection, block in zip(layers.projections, blocks, strict=True):
+            codes.append(drop_categories(projection.inputs, projection.inputs.codes(block.values)))
+            read.append(projection.read(block.values, codes[-1]))
+            numbers = read[-1][:, : len(projection.inputs.numeric)]
+            numbers *= drop_numbers(numbers)
+            part = read[-1] @ projection.weights
+            part = part if _unshared(block) else part.take(block.index, axis=0)
+            sums = np.add(part, sums, out=part)
+        for weights, bias in zip(layers.weights, layers.biases[1:], strict=True):
+            gate = (sums > 0).astype(sums.dtype)
+            gate *= dropout(sums)
+            gates.append(gate)
+            hidden.append(np.multiply(sums, gate, out=sums))
+            sums = hidden[-1] @ weights
+            sums += bias
+        return cls(layers, blocks, codes, read, hidden, gates, sums)
+
+    def slopes(self, of_scores: Floats) -> list[Floats]:
+        """The gradient at each layer's sums, the first layer's first, given that at the scores."""
+        slopes = [of_scores]
+        for weights, gate in zip(self.layers.weights[::-1], self.gates[::-1], strict=True):
+            slope = np.dot(slopes[0], weights.T)
+            slopes.insert(0, np.multiply(slope, gate, out=slope))
+        return slopes
+
+    def gradients(self, of_scores: Floats) -> list[Gradient]:
+        """The gradient of every parameter, given that at the scores."""
+        slopes = self.slopes(of_scores)
+        ones = np.ones(len(of_scores), dtype=of_scores.dtype)
+        biases = zip(self.layers.biases, slopes, strict=True)
+        result: list[Gradient] = [(bias, ones @ slope, None) for bias, slope in biases]
+        later = zip(self.layers.weights, self.hidden, slopes[1:], strict=True)
+        result += [(weights, hidden.T @ slope, None) for weights, hidden, slope in later]
+        for projection, block, codes, read in zip(
+            self.layers.projections, self.blocks, self.codes, self.read, strict=True
+        ):
+            slope = slopes[0] if _unshared(block) else _sums(slopes[0], block.index, len(read))
+            result.append((projection.weights, read.T @ slope, None))
+            if codes.size:
+                width = projection.embedding.shape[1]
+                embedded = slope @ projection.weights[-codes.shape[1] * width :].T
+                rows, places = _distinct(codes.ravel(), len(projection.embedding))
+                sums = _sums(embedded.reshape(-1, width), places, len(rows))
+                result.append((projection.embedding, sums, rows))
+        return result
+
+
+def _unshared(block: Block) -> bool:
+    return np.array_equal(block.index, np.arange(len(block.values)))
+
+
+def _distinct(codes: Ints, size: int) -> tuple[Ints, Ints]:
+    """As `np.unique` with the inverse, without sorting."""
+    seen = np.zeros(size, dtype=bool)
+    seen[codes] = True
+    rows = np.flatnonzero(seen)
+    places = np.empty(size, dtype=np.int64)
+    places[rows] = np.arange(len(rows))
+    return rows, places[codes]
+
+
+def _sums(values: Floats, targets: Ints, size: int) -> Floats:
+    """[size, width]: the sum of the rows that have each target."""
+    from scipy.sparse import csc_matrix
+
+    ones = np.ones(len(targets), dtype=values.dtype)
+    columns = np.arange(len(targets) + 1, dtype=np.int32)
+    scatter = csc_matrix((ones, targets.astype(np.int32), columns), (size, len(targets)))
+    sums: Floats = scatter @ values
+    return sums

@@ -1,1 +1,0 @@
-"""The `c5` decision tree."""

@@ -1,1 +1,0 @@
-"""The linear learners, `maxent` and `liblinear`."""
