@@ -14,7 +14,8 @@ from corefkit.document import Document, Origin
 from corefkit.errors import InputError
 from corefkit.source import Limits, Source
 from corefkit_formats.chains import chain_of, mention_of
-from corefkit_formats.records.json_values import json_documents
+from corefkit_formats.records.clusters import is_pair
+from corefkit_formats.records.json_values import json_documents, looks_like_json
 
 
 @frozen
@@ -29,9 +30,9 @@ class TneReader:
     }
 
     def recognises(self, source: Source) -> float:
-        """By the keys of its first record."""
-        first = source.head.lstrip().partition("\n")[0]
-        return 0.97 if first[:1] == "{" and '"nps":' in first and '"first_char":' in first else 0
+        """By the keys of its records."""
+        has_keys = '"nps":' in source.head and '"first_char":' in source.head
+        return 0.97 if has_keys and looks_like_json(source.head) else 0
 
     def read(self, source: Source) -> Iterator[Document]:
         return json_documents(source, partial(_document, source.limits), "id")
@@ -45,8 +46,8 @@ def _document(limits: Limits, record: dict[str, Any], id: str, origin: Origin) -
         listed = phrases.values() if isinstance(phrases, dict) else phrases
         spans = {phrase["id"]: (phrase["first_char"], phrase["last_char"]) for phrase in listed}
         for name, (start, end) in spans.items():
-            if not 0 <= start < end <= len(text):
-                raise ValueError(f"the phrase {name!r} lies outside the text")
+            if not (is_pair([start, end]) and 0 <= start < end <= len(text)):
+                raise ValueError(f"the offsets of the phrase {name!r} do not fit the text")
         members = [[spans[name] for name in chain["members"]] for chain in record.get("coref", ())]
         limits.check_mentions((span for own in members for span in own), None)
         chains = tuple(chain_of(mention_of(text, [span]) for span in own) for own in members if own)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import corefkit
 from corefkit.errors import CorefkitWarning, InputError
 from corefkit_formats.records.csv_reader import rows_of
 
@@ -269,3 +270,19 @@ def test_a_text_that_was_edited_under_bare_offsets_is_warned_of(load, text, ment
 )
 def test_offsets_that_may_be_right_are_not_warned_of(load, text, mention):
     assert load(lines({"text": text, "clusters": [[mention]]}))[0].chains
+
+
+@pytest.mark.parametrize("start", ["0", None, 0.0, 9])
+def test_a_phrase_of_tne_with_bad_offsets_is_named(tmp_path, start):
+    phrases = [{"id": "np0", "first_char": start, "last_char": 3}]
+    (path := tmp_path / "a.jsonl").write_text(json.dumps({"text": "Zoë left.", "nps": phrases}))
+    with pytest.raises(InputError, match=r"a\.jsonl:1: .* the phrase 'np0' do not fit"):
+        list(corefkit.read(path))
+
+
+def test_tne_saved_as_an_array_keeps_its_chains(tmp_path):
+    phrases = [{"id": n, "first_char": n, "last_char": n + 3} for n in (0, 10)]
+    record = {"text": "Zoë left. She ran.", "nps": phrases, "coref": [{"members": [0, 10]}]}
+    (path := tmp_path / "a.json").write_text(json.dumps([record], indent=2))
+    [document] = corefkit.read(path)
+    assert [mention.text for mention in document.chains[0].mentions] == ["Zoë", "She"]
