@@ -9,7 +9,7 @@ import hashlib
 import sys
 from pathlib import Path
 
-from corefkit_corpora.repository import CHECKSUMS
+from corefkit_corpora.corpora import CHECKSUMS
 
 _FILES = (
     *("craft/**/*", "ewt/*", "gap/*", "gum/**/*"),

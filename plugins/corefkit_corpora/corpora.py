@@ -1,18 +1,46 @@
-"""The corpora: their splits, their licences, and the order of their documents."""
+"""The corpora: their GitHub repositories, splits and licences, and the order of their documents."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import ClassVar
+from urllib.parse import quote
 
 from attrs import evolve, frozen
 
 from corefkit.contracts import Download, Selection
 from corefkit.document import Chain, Document
 from corefkit.errors import UsageError
-from corefkit_corpora.repository import Repository
 
 Read = Callable[[Path, str], Iterator[Document]]
+CHECKSUMS = Path(__file__).with_name("checksums.tsv")
+"""Each file's path below the data folder, its size and its SHA-256."""
+
+
+@frozen
+class Repository:
+    """A repository whose folder `below` is laid out as `folder` of the data folder."""
+
+    name: str
+    commit: str
+    folder: str
+    below: str = ""
+
+    def url(self, path: str) -> str:
+        """The address of a file, from its path in `folder`."""
+        root = f"https://raw.githubusercontent.com/{self.name}/{self.commit}"
+        return f"{root}/{self.below}{quote(path)}"
+
+    def downloads(self, *prefixes: str) -> list[Download]:
+        """The files whose paths in `folder` start with one of the prefixes."""
+        wanted = tuple(f"{self.folder}/{prefix}" for prefix in prefixes)
+        rows = (line.split("\t") for line in CHECKSUMS.read_text("utf-8").splitlines())
+        return [
+            Download(self.url(path.removeprefix(f"{self.folder}/")), path, sha256, int(size))
+            for path, size, sha256 in rows
+            if path.startswith(wanted)
+        ]
+
 
 _GUM = Repository("amir-zeldes/gum", "72ce5ac14978a324c2fd18d49484e65292cbe316", "gum")
 _SPOKEN = {"conversation", "court", "interview", "podcast", "speech", "vlog"}

@@ -1,13 +1,26 @@
 """One function over many tasks: in this process, in worker processes, or on a Dask cluster."""
 
+import os
+import signal
+import threading
+import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar
 
 from corefkit._runtime.plugins.registry import Registry
-from corefkit._runtime.workers.transport import Checked, Identities, Workers, pack, unpack_result
+from corefkit._runtime.workers.transport import (
+    Checked,
+    Identities,
+    Runner,
+    Workers,
+    pack,
+    unpack_result,
+)
 from corefkit.errors import CorefkitError, UsageError
 
 __all__ = ["map_tasks", "worker_count"]
@@ -16,6 +29,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _TASKS_A_WORKER = 3  # one at work, and enough waiting that a slow task does not idle the others
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_RUNNER: ContextVar[Runner] = ContextVar("runner")
 
 
 def map_tasks(
@@ -84,11 +99,45 @@ def _until_fault(tasks: Iterable[Task], faults: list[CorefkitError]) -> Iterable
 
 def _workers(function: bytes, jobs: int, scheduler: str | None) -> AbstractContextManager[Workers]:
     if scheduler is None:
-        from corefkit._runtime.workers.processes import local_workers
-
-        return local_workers(function, jobs)
+        return _local_workers(function, jobs)
     try:
         from corefkit._runtime.workers.cluster import cluster_workers
     except ImportError as error:
         raise CorefkitError("a scheduler needs Dask: pip install 'corefkit[dask]'") from error
     return cluster_workers(function, scheduler)
+
+
+@contextmanager
+def _local_workers(function: bytes, jobs: int) -> Iterator[Workers]:
+    """Processes that last as long as the block. They are spawned: forking after OpenMP hangs."""
+    from loky import ProcessPoolExecutor
+
+    executor = ProcessPoolExecutor(
+        jobs, initializer=_start, initargs=(function, os.getpid()), env=_ONE_THREAD
+    )
+    try:
+        yield Workers(partial(executor.submit, _run), lambda: jobs)
+    except BrokenExecutor as error:
+        raise CorefkitError(
+            "a worker process died, perhaps for lack of memory; try fewer --jobs"
+        ) from error
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _start(function: bytes, parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    _RUNNER.set(Runner(function))
+    if os.name == "posix":
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """Do not outlive a parent that was killed outright, as loky's workers would."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
+def _run(task: bytes) -> bytes:
+    return _RUNNER.get()(task)
