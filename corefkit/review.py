@@ -4,9 +4,8 @@ from attrs import frozen
 
 from corefkit.document import Document, Span
 from corefkit.errors import warn
-from corefkit.scoring._analysis import mistakes_of
 from corefkit.scoring._comparison import Comparison, Rules
-from corefkit.scoring._mistakes import Mistake
+from corefkit.scoring._mistakes import Mistake, mistakes_of
 from corefkit.scoring._pairing import Documents, key_of
 from corefkit.scoring._scorer import scores_of
 

@@ -15,12 +15,10 @@ from corefkit._pipeline.offsets import outward_mention
 from corefkit._pipeline.resolver import Resolver, ResolverOrModel, resolver_of
 from corefkit.document import Document, Mention
 from corefkit.errors import InputError, UsageError
-from corefkit.scoring._analysis import Search, mistakes_of
 from corefkit.scoring._comparison import Rules
-from corefkit.scoring._confidence import ConfidentLinks, confident_links
-from corefkit.scoring._mistakes import Mistakes
+from corefkit.scoring._mistakes import Mistakes, Search, mistakes_of
 from corefkit.scoring._pairing import Documents, key_of, place_of
-from corefkit.scoring._scorer import compare_documents, scores_of
+from corefkit.scoring._scorer import ConfidentLinks, compare_documents, confident_links, scores_of
 from corefkit.scoring._scores import Scores
 
 

@@ -19,7 +19,15 @@ Extent = tuple[Span, ...]
 """What a mention covers: stretches of positions, in order, no two touching."""
 
 _SPACES = [code for code in range(0x3001) if chr(code).isspace()]
-_WORD = re.compile(r"\w+|\S")
+
+
+def tokens_of(document: Document) -> Tokens:
+    """The document's tokens or, if it has none, its plain words as one sentence."""
+    if document.tokens is not None:
+        return document.tokens
+    words = list(re.finditer(r"\w+|\S", document.text))
+    starts, ends = tuple(word.start() for word in words), tuple(word.end() for word in words)
+    return Tokens(starts, ends, (0,) if words else ())
 
 
 class Side:
@@ -56,12 +64,8 @@ class Side:
 
     def words(self) -> tuple[list[int], list[int]]:
         """The starts and ends of the tokens, or of plain words where there are no tokens."""
-        if tokens := self.document.tokens:
-            spans = np.array([tokens.starts, tokens.ends])
-        else:
-            found = [word.span() for word in _WORD.finditer(self.document.text)]
-            spans = np.array(found, dtype=np.int64).reshape(-1, 2).T
-        starts, ends = self._positions[spans].tolist()
+        tokens = tokens_of(self.document)
+        starts, ends = self._positions[np.array([tokens.starts, tokens.ends], np.int64)].tolist()
         return starts, ends
 
 
@@ -114,10 +118,6 @@ class Alignment:
     def heads(self, mention: Mention) -> list[Span]:
         """Every head that a key mention allows."""
         return [self.head(self.key, mention), *(self.key.span(*h) for h in mention.other_heads)]
-
-    def knows_head(self, mention: Mention) -> bool:
-        """Whether a mention's head is more than a guess."""
-        return self.head_source(mention) != "first-word"
 
     def head_source(self, mention: Mention) -> str:
         """Where a mention's head comes from, as the signature names it."""

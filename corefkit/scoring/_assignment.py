@@ -4,6 +4,9 @@ import numpy as np
 
 from corefkit.arrays import Ints, runs
 
+_ROUNDS = 8
+_INFINITY = 2**60
+
 
 def best_assignment(rows: Ints, columns: Ints, weights: Ints) -> Ints:
     """The edges, no two in one row or column, whose positive weights have the largest sum."""
@@ -11,6 +14,7 @@ def best_assignment(rows: Ints, columns: Ints, weights: Ints) -> Ints:
     chosen = [edges[:0]]
     for _ in range(_ROUNDS):
         row, column, weight = rows[edges], columns[edges], weights[edges]
+        # Most edges are settled here, so that SciPy seldom has to be imported.
         # An edge that outweighs the two that it could displace is in a best assignment.
         sure = weight >= _rival(row, weight) + _rival(column, weight)
         chosen.append(edges[sure])
@@ -20,10 +24,6 @@ def best_assignment(rows: Ints, columns: Ints, weights: Ints) -> Ints:
     if len(edges):
         chosen.append(edges[_solve(rows[edges], columns[edges], weights[edges])])
     return np.sort(np.concatenate(chosen))
-
-
-_ROUNDS = 8
-_INFINITY = 2**60
 
 
 def _rival(lines: Ints, weights: Ints) -> Ints:

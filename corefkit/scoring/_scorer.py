@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from attrs import evolve
+from attrs import evolve, frozen
 
 from corefkit.document import Document, Mention
 from corefkit.errors import InputError, warn
 from corefkit.scoring._comparison import Comparison, Rules
-from corefkit.scoring._gap import gap_counts
 from corefkit.scoring._metrics import Counts, chain_counts
 from corefkit.scoring._pairing import Documents, pair_documents, place_of
-from corefkit.scoring._pronouns import pronoun_counts
+from corefkit.scoring._pronouns import gap_counts, pronoun_counts
 from corefkit.scoring._scores import Scores
+
+_THRESHOLDS = (0.0, 0.5, 0.7, 0.9)
 
 
 def score(
@@ -42,7 +43,7 @@ def compare_documents(key: Documents, response: Documents, rules: Rules) -> list
 
 def scores_of(comparisons: Sequence[Comparison], rules: Rules, *settings: str) -> Scores:
     """The scores of compared documents. `settings` join the rules in the signature."""
-    rows = ((c.alignment.key.document.id, _counts(c, rules)) for c in comparisons)
+    rows = [(c.alignment.key.document.id, _counts(c, rules)) for c in comparisons]
     scores = Scores.of(rows, rules.signature(*_head_sources(comparisons, rules), *settings))
     if rules.singletons != "both" or scores.headline != "conll":
         return scores
@@ -102,3 +103,33 @@ def _warn_of_traps(keys: Sequence[Document], responses: Sequence[Document], rule
 
 def _mentions(documents: Sequence[Document]) -> Iterator[Mention]:
     return (m for document in documents for chain in document.chains for m in chain.mentions)
+
+
+@frozen
+class ConfidentLinks:
+    """The links with at least some confidence. Both figures are in percent."""
+
+    confidence: float
+    links: int
+    share: float
+    """Of all links."""
+    precision: float | None
+    """The links that join two mentions of one key chain; None if there are no links."""
+
+
+def confident_links(comparisons: Sequence[Comparison]) -> tuple[ConfidentLinks, ...]:
+    """The precision of links at each threshold. Partly annotated documents cannot tell."""
+    links = [
+        (anaphor.mention.confidence, anaphor in comparison.right)
+        for comparison in comparisons
+        if not comparison.alignment.key.document.judgements
+        for anaphor in comparison.antecedents
+        if anaphor.mention.confidence is not None
+    ]
+
+    def at_least(threshold: float) -> ConfidentLinks:
+        kept = [right for confidence, right in links if confidence >= threshold]
+        precision = 100 * sum(kept) / len(kept) if kept else None
+        return ConfidentLinks(threshold, len(kept), 100 * len(kept) / len(links), precision)
+
+    return tuple(map(at_least, _THRESHOLDS)) if links else ()

@@ -1,8 +1,11 @@
 """From the bodies of requests to those of their answers, with the command line's own formats."""
 
+import asyncio
 import io
 import json
-from collections import defaultdict
+import logging
+import time
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import islice
@@ -21,6 +24,10 @@ from corefkit._runtime.plugins.components import build
 from corefkit.document import Document
 from corefkit.errors import InputError, UsageError
 from corefkit.source import Source
+
+_BYTES_A_BATCH = 100_000
+_LONGEST_WAIT = 0.05
+"""Seconds for which a batch is held back, if fewer clients are waiting than were last time."""
 
 
 @frozen
@@ -114,3 +121,50 @@ class Answerer:
         if not is_list and results[0][0].error is not None:
             return Answer(422, records[0])
         return Answer(200, f"[{','.join(records)}]" if is_list or output.sizes else records[0])
+
+
+class Batcher:
+    """Answers together the requests that arrive together, since a batch costs little more than one.
+
+    It runs one batch at a time, in a thread, so that the server goes on taking requests.
+    """
+
+    def __init__(self, answerer: Answerer) -> None:
+        self._answerer = answerer
+        self._waiting: deque[tuple[Asked, bytes, asyncio.Future[Answer]]] = deque()
+        self._worker: asyncio.Task[None] | None = None
+        self._clients, self._deadline = 1, 0.0
+        """How many requests were under way when the last batch ended, and until when to wait."""
+
+    async def answer(self, asked: Asked, body: bytes) -> Answer:
+        """The answer to one request."""
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._waiting.append((asked, body, answer))
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+        return await asyncio.shield(answer)
+
+    async def _work(self) -> None:
+        while self._waiting:
+            while len(self._waiting) < self._clients and time.monotonic() < self._deadline:
+                await asyncio.sleep(0.002)
+            batch = [self._waiting.popleft()]
+            size = len(batch[0][1])
+            while self._waiting and (size := size + len(self._waiting[0][1])) <= _BYTES_A_BATCH:
+                batch.append(self._waiting.popleft())
+            answers = await asyncio.to_thread(self._answers, [request[:2] for request in batch])
+            self._clients = len(batch) + len(self._waiting)
+            self._deadline = time.monotonic() + _LONGEST_WAIT
+            for (*_, future), answer in zip(batch, answers, strict=True):
+                future.set_result(answer)
+
+    def _answers(self, requests: list[tuple[Asked, bytes]]) -> list[Answer]:
+        """If a batch fails, only the requests at fault do."""
+        try:
+            return self._answerer(requests)
+        except Exception as error:
+            if len(requests) > 1:
+                return [self._answers([request])[0] for request in requests]
+            # Its message may quote the text, so it goes to the sender and not into the log.
+            logging.getLogger("corefkit").error("a request failed with %s", type(error).__name__)
+            return [refusal(500, f"{type(error).__name__}: {error}")]

@@ -15,8 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from corefkit._pipeline.resolver import ResolverOrModel, resolver_of
 from corefkit.service import _schema
-from corefkit.service._answers import Answer, Answerer, Asked, refusal
-from corefkit.service._batching import Batcher
+from corefkit.service._answers import Answer, Answerer, Asked, Batcher, refusal
 
 _UPLOAD_SECONDS = 60
 _PAGE = {"/": "page.html", "/page.css": "page.css", "/page.js": "page.js"}

@@ -17,8 +17,7 @@ import pytest
 pytest.importorskip("fastapi")
 pytest.importorskip("uvicorn")
 
-from corefkit.service._answers import Answer
-from corefkit.service._batching import Batcher
+from corefkit.service._answers import Answer, Batcher
 
 TEXT, EXPLICIT = "Maria waved. Tom thanked her.", "Maria waved. Tom thanked Maria."
 TOKEN, LIMIT = "open sesame", 5000

@@ -5,8 +5,8 @@ import pytest
 
 from corefkit.document import Mention
 from corefkit.scoring import find_mistakes
-from corefkit.scoring._analysis import Search, mistakes_of
 from corefkit.scoring._comparison import Comparison, Rules
+from corefkit.scoring._mistakes import Search, mistakes_of
 from marked_texts import marked
 
 KEY = marked("[1 the old *man] met Sue and [1 he] left")

@@ -3,8 +3,7 @@ from attrs import evolve
 
 from corefkit.scoring import score
 from corefkit.scoring._comparison import Rules
-from corefkit.scoring._confidence import confident_links
-from corefkit.scoring._scorer import compare_documents
+from corefkit.scoring._scorer import compare_documents, confident_links
 from marked_texts import marked
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from attrs import evolve, frozen
 
-from corefkit.scoring._scores import Scores
-from corefkit.scoring._significance import Difference, compare
+from corefkit.scoring._scores import Difference, Scores, compare
 from corefkit.study._planning.sizes import ALL
 from corefkit.study._reporting.summary import Entry, Summary, size_name
 from corefkit.study._running.attempts import noted

@@ -1,17 +1,16 @@
 """Scoring a response, and writing it out for the official scorers."""
 
 import io
-import re
 from collections.abc import Iterable, Sequence
 
 from attrs import evolve, frozen
 
 from corefkit._io.writing import write
 from corefkit._runtime.plugins.registry import Registry
-from corefkit.document import Document, Tokens
-from corefkit.scoring._analysis import Search, mistakes_of
+from corefkit.document import Document
+from corefkit.scoring._alignment import tokens_of
 from corefkit.scoring._comparison import Rules
-from corefkit.scoring._mistakes import SIDES
+from corefkit.scoring._mistakes import SIDES, Search, mistakes_of
 from corefkit.scoring._scorer import compare_documents, scores_of
 from corefkit.study._running.attempts import noted
 from corefkit.study._running.outcomes import Outcome
@@ -50,21 +49,13 @@ class Scorer:
         self, key: Sequence[Document], response: Sequence[Document]
     ) -> tuple[str, list[str]]:
         """A file of the response's chains on the key's words, and what it could not hold."""
+        # The official scorers align files by position, so words must not depend on the chains.
         pairs = zip(key, response, strict=True)
         documents = (
-            evolve(ours, tokens=_tokens(ours), chains=theirs.chains, judgements=theirs.judgements)
+            evolve(ours, tokens=tokens_of(ours), chains=theirs.chains, judgements=theirs.judgements)
             for ours, theirs in pairs
         )
         stream = io.StringIO()
         with noted() as warnings:
             write(documents, stream, format=self.format, registry=self.registry)
         return stream.getvalue(), warnings
-
-
-def _tokens(document: Document) -> Tokens:
-    """The official scorers align files by position, so words must not depend on the chains."""
-    if document.tokens is not None:
-        return document.tokens
-    words = list(re.finditer(r"\w+|\S", document.text))
-    starts, ends = tuple(word.start() for word in words), tuple(word.end() for word in words)
-    return Tokens(starts, ends, (0,) if words else ())

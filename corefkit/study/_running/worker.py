@@ -20,7 +20,7 @@ from corefkit.contracts import State
 from corefkit.document import Document
 from corefkit.gold import Gold
 from corefkit.mentions import Mentions
-from corefkit.scoring._analysis import Search
+from corefkit.scoring._mistakes import Search
 from corefkit.study._planning.ablation import without_columns
 from corefkit.study._running.attempts import Failure, Stopwatch, attempt, attempt_all
 from corefkit.study._running.data import StudyData
