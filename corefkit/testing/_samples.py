@@ -52,12 +52,6 @@ def sample_mentions(numbers: Iterable[int] = range(DOCUMENTS)) -> tuple[Mentions
     return mentions, Gold(joint_key(document, column("chain", np.int64)), known, known, known)
 
 
-def with_chains(mentions: Mentions) -> Mentions:
-    """The table of all the documents, as it would be if their chains had been left in them."""
-    documents = [evolve(document, id="") for document in sample_documents()]
-    return evolve(mentions, words=Words(documents))
-
-
 def _records(numbers: Iterable[int]) -> list[dict[str, Any]]:
     lines = Path(__file__).with_name("sample.jsonl").read_text(encoding="utf-8").splitlines()
     return [json.loads(lines[number]) for number in numbers]

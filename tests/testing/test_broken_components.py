@@ -15,9 +15,8 @@ from corefkit.columns import Categories
 from corefkit.contracts import Download, Edit
 from corefkit.document import Chain, Document, Mention, Syntax, Tokens
 from corefkit.errors import CorefkitWarning
-from corefkit.testing import check, outcomes
-from corefkit.testing._checks import every_kind
-from corefkit.testing._running import CHECKS
+from corefkit.testing import _CHECKS, check, outcomes
+from corefkit.testing._checks import checks_of
 from corefkit_formats.records.json_lines import JsonReader, JsonWriter
 from toy_plugin import Annotator, Detector
 
@@ -506,9 +505,10 @@ def test_a_check_catches_its_fault(kind, name, component, reason):
 
 
 def test_every_check_has_a_broken_component_and_states_its_rule():
-    for kind, checks in {**CHECKS, "featurizer": CHECKS["featurizer"] + every_kind.CHECKS}.items():
-        assert {one.__name__ for one in checks} <= {case[0] for case in BROKEN[kind]}
-        assert [one for one in checks if not one.__doc__] == []
+    for kind, checks in _CHECKS.items():
+        for one in checks_of(checks):
+            owner = kind if one.__name__ in vars(checks) else "featurizer"  # for those of any kind
+            assert one.__doc__ and one.__name__ in {case[0] for case in BROKEN[owner]}
 
 
 def test_check_raises_with_every_failure():
@@ -524,3 +524,8 @@ def test_a_reader_with_nothing_to_read_is_not_passed_in_silence(tmp_path):
     (tmp_path / "b.names").write_text("names\nAnn Ann\n")
     ended = outcomes("reader", "mine", samples=[tmp_path / "b.names"], registry=registry)
     assert {outcome.status for outcome in ended} == {"passed"}
+
+
+def test_a_writers_round_trip_is_judged_on_its_own_examples():
+    own = Reader().document("Ann Ann")
+    check("writer", "mine", registry=alone("writer", like(JsonWriter, examples=(own,))))

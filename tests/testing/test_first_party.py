@@ -2,8 +2,7 @@ import pytest
 
 from corefkit._runtime.plugins.registry import load_registry
 from corefkit.hookspecs import HOOKS
-from corefkit.testing import check
-from corefkit.testing._running import CHECKS
+from corefkit.testing import _CHECKS, check
 
 pytestmark = pytest.mark.filterwarnings("error:.*not fully checked")
 
@@ -43,4 +42,4 @@ def test_a_reader_does_so_on_a_richer_sample(name, file, examples, registry):
 
 
 def test_every_kind_has_checks():
-    assert CHECKS.keys() == HOOKS.keys()
+    assert _CHECKS.keys() == HOOKS.keys()

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corefkit.testing._samples import sample_mentions
+from corefkit.testing import sample_mentions
 from corefkit_neural.detector import NeuralDetector, _shapes, uncrossed
 from corefkit_neural.networks.layers import Layers
 from corefkit_neural.networks.passages import Passage, inputs_of, passages, read
