@@ -9,7 +9,6 @@ from corefkit._runtime.plugins.registry import Registry, load_registry
 from corefkit._runtime.workers import worker_count
 from corefkit.study._planning.plan import plan_study
 from corefkit.study._reporting.folder import Findings, Folder
-from corefkit.study._running.cache import Cache
 from corefkit.study._running.results import results_of
 from corefkit.study._running.runner import Runner
 
@@ -37,5 +36,5 @@ def run_study(
         Path(file), registry or load_registry(), corpora or {}, settings or {}, reader or {}
     )
     output = Folder(Path(folder), plan)
-    runner = Runner(plan, Cache(Path(folder) / "cache"), jobs, scheduler)
+    runner = Runner(plan, Path(folder) / "cache", jobs, scheduler)
     return output.publish(results_of(plan, runner), runner.scorer)

@@ -91,9 +91,7 @@ def desk(given, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COREFKIT_DATA", "out")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(
-        "corefkit.study._reporting.drawing.draw", lambda _: {"png": b"", "svg": b""}
-    )
+    monkeypatch.setattr("corefkit.study._reporting.plots.draw", lambda _: {"png": b"", "svg": b""})
 
 
 def contents(folder, hidden=False):

@@ -70,6 +70,6 @@ def lab(tmp_path, examples, cli, monkeypatch):
     lab.plugin.write_text(f"{source}\n# {tmp_path}\n")  # so that no two tests share its module
     monkeypatch.setenv("STUDY_LOG", str(lab.log))
     monkeypatch.setattr(
-        "corefkit.study._reporting.drawing.draw", lambda chart: {"png": b"", "svg": b""}
+        "corefkit.study._reporting.plots.draw", lambda chart: {"png": b"", "svg": b""}
     )
     return lab

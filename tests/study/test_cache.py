@@ -80,9 +80,14 @@ def test_a_change_is_never_answered_from_the_cache(lab, monkeypatch, name, old, 
     assert before != lab.scores() == lab.scores(out="fresh")
 
 
+def test_systems_that_differ_only_in_links_only_share_no_work(lab):
+    lab.write('grid.links_only = [[], ["tne"]]').run()
+    assert (lab.work["annotate"], lab.work["fit"]) == (2 * 12, 2)
+
+
 def test_another_version_of_a_library_is_not_answered_from_the_cache(lab, monkeypatch):
     lab.write(ONE).run()
-    monkeypatch.setattr("corefkit.study._running.keys.version_of", lambda name: "99")
+    monkeypatch.setattr("corefkit.study._running.trials.version_of", lambda name: "99")
     lab.run()
     assert lab.work["fit"] == 1
 

@@ -12,8 +12,7 @@ from corefkit._pipeline import stages
 from corefkit._pipeline.training.folds import Folds
 from corefkit._runtime.plugins.registry import load_plugin_file, load_registry
 from corefkit.study._planning.plan import plan_study
-from corefkit.study._running.keys import KeyMaker
-from corefkit.study._running.trials import final_trial
+from corefkit.study._running.trials import KeyMaker, final_trial
 
 RECIPE = """
 annotator = "spacy"
@@ -79,7 +78,7 @@ def test_the_keys_cover_the_encoder_the_parser_and_held_out(neural, tiny_encoder
         settings = {key.replace("__", "."): value for key, value in settings.items()}
         plan = plan_study(neural.write('name = "one"').file, registry, {}, settings, {})
         trial = final_trial(plan, plan.runs[0], plan.corpora[0].splits[0], {})
-        return KeyMaker(registry, None, Path("cache")).keys(trial)
+        return KeyMaker(registry, None, Path("cache")).keyed(trial).keys
 
     usual, moved = keys(), shutil.copytree(tiny_encoder, neural.folder / "moved")
     assert keys(encoder__path=str(moved)) == usual

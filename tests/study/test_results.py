@@ -12,9 +12,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from corefkit.scoring import compare, score
-from corefkit.study._reporting.charts import Chart, Series
-from corefkit.study._reporting.differences import holm
-from corefkit.study._reporting.drawing import draw
+from corefkit.study._reporting.plots import Chart, Series, draw
+from corefkit.study._reporting.summary import holm
 
 NAMES = ["=1+1", "<b>_%", "_a_ | $x^{$ \\input", "../../up"]
 

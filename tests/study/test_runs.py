@@ -5,9 +5,9 @@ import pytest
 import corefkit
 from corefkit._runtime.plugins.registry import load_plugin_file, load_registry
 from corefkit.scoring import score
+from corefkit.study._planning.corpora import Split
+from corefkit.study._planning.file import ALL, Size
 from corefkit.study._planning.plan import plan_study
-from corefkit.study._planning.sizes import ALL, Size
-from corefkit.study._planning.splits import Split
 from corefkit.study._running.trials import tuning_trials
 
 THRESHOLDS = [0.2, 0.4, 0.6]

@@ -1,23 +1,72 @@
-"""Reading a study's corpora. Each document is kept once, under a hash of its content."""
+"""A study's corpora and their splits. Each document is kept once, under a hash of its content."""
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve
+import numpy as np
+from attrs import evolve, frozen
 
 from corefkit import progress
 from corefkit._io.corpora import is_named, read_corpus
 from corefkit._runtime.plugins.registry import Registry
 from corefkit.document import Document
 from corefkit.errors import InputError, UsageError, warn
-from corefkit.study._planning.file import CorpusEntry
-from corefkit.study._planning.splits import Corpus, Ids, Split, folds_of
+from corefkit.study._planning.file import CorpusEntry, Size
 
 _FOLD = "{fold}"
 _MOST_FOLDS = 1000
+
+Ids = tuple[str, ...]
+"""Documents, each known by a hash of its content."""
+
+
+@frozen
+class Split:
+    """One division of a corpus. A corpus of k folds has k of them."""
+
+    train: Ids
+    dev: Ids
+    test: Ids
+
+    def sample(self, size: Size, seed: int) -> Ids:
+        """Some training documents, in the corpus's order. With one seed, sizes are nested."""
+        size = size.within(len(self.train))
+        order = np.random.default_rng(seed).permutation(len(self.train)).tolist()
+        return tuple(self.train[n] for n in sorted(order[size.skipped :][: size.count]))
+
+
+@frozen
+class Corpus:
+    """A corpus as the study names it."""
+
+    name: str
+    splits: tuple[Split, ...]
+
+    @property
+    def test(self) -> Ids:
+        """The documents that are scored."""
+        return tuple(name for split in self.splits for name in split.test)
+
+    @property
+    def available(self) -> int:
+        """How many training documents every split has."""
+        return min(len(split.train) for split in self.splits)
+
+
+def folds_of(ids: Ids, count: int) -> list[tuple[Ids, Ids]]:
+    """For each fold, the other documents and its own. They are dealt out in turn."""
+    if count > len(ids):
+        raise UsageError(f"{len(ids)} training documents are too few for {count} folds")
+    return [(without(ids, ids[fold::count]), ids[fold::count]) for fold in range(count)]
+
+
+def without(ids: Ids, others: Iterable[str]) -> Ids:
+    """The documents that are not among the others."""
+    unwanted = set(others)
+    return tuple(name for name in ids if name not in unwanted)
 
 
 class StudyCorpora:

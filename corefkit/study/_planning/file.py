@@ -1,20 +1,54 @@
 """The study file: its keys, and the checks that need nothing but the file."""
 
+import re
 import typing
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import attrs
 from attrs import field, frozen
 
 from corefkit._io.plain_data import conforms, described
-from corefkit._runtime.models.recipe import read_toml
 from corefkit.errors import CorefkitError, UsageError, unknown
-from corefkit.study._planning.sizes import Size
+from corefkit.scoring._comparison import Rules
 
 _T = TypeVar("_T")
+_RANGE = re.compile(r"(?:([1-9][0-9]{0,8})-)?([1-9][0-9]{0,8})")
+
+
+@frozen(order=True)
+class Size:
+    """A stretch of the shuffled training documents."""
+
+    count: int
+    skipped: int = 0
+
+    @classmethod
+    def of(cls, value: int | str) -> Self:
+        """The size that `30`, `"101-130"` or `"all"` stands for."""
+        if value == "all":
+            return cls(ALL.count)
+        found = _RANGE.fullmatch(str(value))
+        if not found or (skipped := int(found[1] or 1) - 1) >= int(found[2]):
+            raise UsageError(
+                f'a size is a number of documents, a range such as "101-130", or "all", '
+                f"not {value!r}"
+            )
+        return cls(int(found[2]) - skipped, skipped)
+
+    def within(self, available: int) -> "Size":
+        """The nearest size that so many documents can fill."""
+        stop = min(self.skipped + self.count, available)
+        return ALL if self.count >= available else Size(self.count, stop - self.count)
+
+    def __str__(self) -> str:
+        if self.skipped:
+            return f"{self.skipped + 1}-{self.skipped + self.count}"
+        return "all" if self == ALL else str(self.count)
+
+
+ALL = Size(2**62)
 
 
 @frozen(kw_only=True)
@@ -54,7 +88,7 @@ class StudyFile:
 
     systems: list[dict[str, Any]]
     corpora: dict[str, dict[str, Any]] = field(factory=dict)
-    title: str | None = None
+    title: str
     recipe: str | dict[str, Any] | None = None
     settings: dict[str, Any] = field(factory=dict)
     seeds: list[int] | None = None
@@ -77,6 +111,7 @@ class StudyFile:
                 raise UsageError(f"{key} must not be empty")
         if self.singletons not in ("drop", "keep"):  # a study tunes and tests one score
             raise unknown("treatment of singletons in a study:", self.singletons, ("drop", "keep"))
+        Rules(self.singletons, self.match, self.task)
         if self.tune_on != "dev" and (isinstance(self.tune_on, str) or self.tune_on < 2):
             raise UsageError(f'tune_on takes "dev", or two or more folds, not {self.tune_on!r}')
         if self.tune_size is not None:
@@ -87,11 +122,6 @@ class StudyFile:
             raise UsageError("the precision of blanc cannot be tested on its own")
         if any(len(pair) != 2 for pair in self.compare):
             raise UsageError('compare takes pairs of systems, such as [["SC", "TC_NEW"]]')
-
-
-def read_study_file(path: Path) -> StudyFile:
-    """The file's top level, checked."""
-    return structured(StudyFile, read_toml(path, "study file"))
 
 
 def structured(kind: type[_T], table: Mapping[str, Any]) -> _T:

@@ -1,6 +1,7 @@
 """A study, checked whole, and the runs that it asks for."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,23 +9,15 @@ from attrs import evolve, field, frozen
 
 from corefkit._io.corpora import read_corpus
 from corefkit._pipeline.strip_gold import strip_gold
+from corefkit._runtime.models.recipe import Recipe, read_toml
 from corefkit._runtime.plugins.components import build
 from corefkit._runtime.plugins.registry import Registry
 from corefkit.contracts import FolderWriter
 from corefkit.document import Document
 from corefkit.errors import CorefkitError, InputError, UsageError, unknown, warn
-from corefkit.scoring._comparison import Rules
 from corefkit.scoring._scores import CHAIN_METRICS
-from corefkit.study._planning.corpora import StudyCorpora
-from corefkit.study._planning.file import (
-    CorpusEntry,
-    StudyFile,
-    read_study_file,
-    structured,
-    within,
-)
-from corefkit.study._planning.sizes import ALL, Size
-from corefkit.study._planning.splits import Corpus, folds_of
+from corefkit.study._planning.corpora import Corpus, StudyCorpora, folds_of
+from corefkit.study._planning.file import ALL, CorpusEntry, Size, StudyFile, structured, within
 from corefkit.study._planning.systems import MOST_COMBINATIONS, System, label, systems_of
 
 _JOINABLE = ("conll2012", "corefud", "e2e", "json")
@@ -45,16 +38,15 @@ class Run:
     @property
     def setting(self) -> dict[str, Any]:
         """The swept option with its value, or nothing."""
-        return (
-            {self.swept[0]: self.system.sweep[self.swept[0]][self.swept[1]]} if self.swept else {}
-        )
+        if self.swept is None:
+            return {}
+        path, position = self.swept
+        return {path: self.system.sweep[path][position]}
 
     @property
     def tune(self) -> dict[str, Sequence[Any]]:
         """The options to choose, with the values to choose among."""
-        return {
-            path: values for path, values in self.system.tune.items() if path not in self.setting
-        }
+        return {path: own for path, own in self.system.tune.items() if path not in self.setting}
 
     def __str__(self) -> str:
         parts = [self.system.name, *(label(*item) for item in self.setting.items())]
@@ -75,7 +67,6 @@ class Contrast:
 class Plan:
     """All that is known before the work."""
 
-    path: Path
     file: StudyFile
     registry: Registry
     documents: Mapping[str, Document]
@@ -88,96 +79,69 @@ class Plan:
     metric: str
     inputs: Sequence[Path]
 
-    @property
-    def title(self) -> str:
-        """The study's name."""
-        return self.file.title or self.path.stem
-
-    @property
-    def rules(self) -> Rules:
-        """The scorer's settings."""
-        return Rules(self.file.singletons, self.file.match, self.file.task)
-
 
 def plan_study(
-    path: Path,
-    registry: Registry,
-    corpora: Mapping[str, Mapping[str, Any]],
-    settings: Mapping[str, Any],
-    reader: Mapping[str, Any],
-) -> Plan:
-    """Read a study and its documents. Any `corpora` take the place of the file's own."""
-    try:
-        return _planned(path, registry, corpora, settings, reader)
-    except CorefkitError as error:
-        raise type(error)(error.message, error.path or path, error.line) from error
-    except OSError as error:  # such as from a name too long to be a path
-        raise InputError(f"cannot read {error.filename!r:.80}: {error.strerror}", path) from error
-
-
-def _planned(
     path: Path,
     registry: Registry,
     overrides: Mapping[str, Mapping[str, Any]],
     settings: Mapping[str, Any],
     reader: Mapping[str, Any],
 ) -> Plan:
-    file = read_study_file(path)
-    Rules(file.singletons, file.match, file.task)
-    if isinstance(build(registry, "writer", file.predictions), FolderWriter):
-        raise UsageError(f"predictions needs a format of one file, and {file.predictions} has more")
-    systems = systems_of(file, path.parent, settings, registry)
-    contrasts = _contrasts(file, systems)
-    store, corpora = StudyCorpora(registry, reader), []
-    for name, table in (overrides or file.corpora).items():
-        with within(f"corpus {name!r}"):
-            entry = structured(CorpusEntry, table)
-            corpora.append(store.corpus(name, entry, Path() if overrides else path.parent))
-    if not corpora:
-        raise UsageError("the study has no corpus; add a [corpora.NAME] table, or use --corpus")
-    runs: list[Run] = []
-    responses, inputs = {}, [path, *store.paths]
-    for corpus in corpora:
-        if len(corpus.splits) > 1 and file.predictions not in _JOINABLE:
-            raise UsageError(f"with folds, predictions must be one of {', '.join(_JOINABLE)}")
-        _warn_of_sizes(systems, corpus)
-        for system in systems:
-            with within(f"system {system.name!r} on {corpus.name}"):
-                if system.recipe:
-                    _check_layers(system, corpus, store.documents)
-                elif output := _output(system, corpus, file, bool(overrides)):
-                    found = read_corpus(output, options=system.reader, registry=registry)
-                    responses[system, corpus.name] = list(found)
-                    inputs.append(output)
-                else:
-                    continue
-                runs += _runs(system, corpus, file, registry)
-            if len(runs) > MOST_COMBINATIONS:
-                raise UsageError(f"the study has more than {MOST_COMBINATIONS:,} runs")
-    documents = store.documents
-    metric = _metric(file, corpora, documents)
+    """Read a study and its documents. Any `overrides` take the place of the file's own corpora."""
+    with _naming(path):
+        file = structured(StudyFile, {"title": path.stem, **read_toml(path, "study file")})
+        if isinstance(build(registry, "writer", form := file.predictions), FolderWriter):
+            raise UsageError(f"predictions needs a format of one file, and {form} has more")
+        systems = systems_of(file, path.parent, settings, registry)
+        contrasts = _contrasts(file, systems)
+        store, corpora = StudyCorpora(registry, reader), []
+        for name, table in (overrides or file.corpora).items():
+            with within(f"corpus {name!r}"):
+                entry = structured(CorpusEntry, table)
+                corpora.append(store.corpus(name, entry, Path() if overrides else path.parent))
+        if not corpora:
+            raise UsageError("the study has no corpus; add a [corpora.NAME] table, or use --corpus")
+        runs: list[Run] = []
+        responses, documents, inputs = {}, store.documents, [path, *store.paths]
+        for corpus in corpora:
+            if len(corpus.splits) > 1 and form not in _JOINABLE:
+                raise UsageError(f"with folds, predictions must be one of {', '.join(_JOINABLE)}")
+            _warn_of_sizes(systems, corpus)
+            for system in systems:
+                with within(f"system {system.name!r} on {corpus.name}"):
+                    if system.recipe:
+                        _check_layers(system.recipe, corpus, documents)
+                        runs += _runs(system, system.recipe, corpus, file, registry)
+                    elif output := _output(system, corpus, file, bool(overrides)):
+                        inputs.append(path.parent / output)
+                        found = read_corpus(inputs[-1], options=system.reader, registry=registry)
+                        responses[system, corpus.name] = list(found)
+                        runs.append(Run(system, corpus, ALL, 0))
+                if len(runs) > MOST_COMBINATIONS:
+                    raise UsageError(f"the study has more than {MOST_COMBINATIONS:,} runs")
+        metric = _metric(file, corpora, documents)
     return Plan(
-        path,
-        file,
-        registry,
-        documents,
-        corpora,
-        systems,
-        runs,
-        responses,
-        contrasts,
-        metric,
-        inputs,
+        file, registry, documents, corpora, systems, runs, responses, contrasts, metric, inputs
     )
 
 
-def _runs(system: System, corpus: Corpus, file: StudyFile, registry: Registry) -> Iterator[Run]:
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """An error of this block that names no file names the study's."""
+    try:
+        yield
+    except CorefkitError as error:
+        raise type(error)(error.message, error.path or path, error.line) from error
+    except OSError as error:  # such as from a name too long to be a path
+        raise InputError(f"cannot read {error.filename!r:.80}: {error.strerror}", path) from error
+
+
+def _runs(
+    system: System, recipe: Recipe, corpus: Corpus, file: StudyFile, registry: Registry
+) -> Iterator[Run]:
     sizes = sorted({size.within(corpus.available) for size in system.sizes})
-    if system.recipe is None:
-        yield Run(system, corpus, ALL, 0)
-        return
-    for seed in dict.fromkeys(file.seeds or [system.recipe.seed]):
-        system.recipe.changed({"seed": seed}, registry)
+    for seed in dict.fromkeys(file.seeds or [recipe.seed]):
+        recipe.changed({"seed": seed}, registry)  # which checks it
         for size in sizes:
             if system.tune:
                 _check_tuning(corpus, Size.of(file.tune_size or str(size)), file.tune_on)
@@ -194,21 +158,19 @@ def _check_tuning(corpus: Corpus, size: Size, tune_on: int | str) -> None:
             raise UsageError('tune_on is "dev", and the corpus has no dev')
 
 
-def _check_layers(system: System, corpus: Corpus, documents: Mapping[str, Document]) -> None:
-    assert system.recipe is not None
+def _check_layers(recipe: Recipe, corpus: Corpus, documents: Mapping[str, Document]) -> None:
     for split in corpus.splits:
         for name in (*split.train, *split.dev, *split.test):
-            strip_gold(evolve(documents[name], prose=None), system.recipe, None)
+            strip_gold(evolve(documents[name], prose=None), recipe, None)
 
 
-def _output(system: System, corpus: Corpus, file: StudyFile, overridden: bool) -> Path | None:
+def _output(system: System, corpus: Corpus, file: StudyFile, overridden: bool) -> str | None:
     """An outside system's response on a corpus, if it has one."""
-    output = system.output
-    if isinstance(output, Path):
+    output = system.output or {}
+    if isinstance(output, str):
         if len(file.corpora) > 1:
             raise UsageError("with several corpora, output is a table with a file for each")
         output = {next(iter(file.corpora), corpus.name): output}
-    assert output is not None
     for name in output.keys() - file.corpora.keys() if file.corpora else ():
         raise unknown("corpus of this study:", name, file.corpora)
     if overridden and corpus.name not in output:

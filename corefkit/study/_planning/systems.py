@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,11 @@ from corefkit._runtime.models.recipe import STAGES, Recipe, read_recipe, shipped
 from corefkit._runtime.plugins.registry import Registry
 from corefkit.errors import UsageError, unknown
 from corefkit.study._planning.ablation import check_patterns
-from corefkit.study._planning.file import StudyFile, SystemEntry, dotted, structured, within
-from corefkit.study._planning.layers import Settings, below, layered, refuse_overriding
-from corefkit.study._planning.sizes import Size
+from corefkit.study._planning.file import Size, StudyFile, SystemEntry, dotted, structured, within
 
 MOST_COMBINATIONS = 10_000
+
+Settings = Mapping[str, Any]
 
 
 @frozen(eq=False, kw_only=True)
@@ -31,7 +32,7 @@ class System:
     recipe: Recipe | None = None
     settings: Settings = field(factory=dict)
     """Those that made `recipe`."""
-    output: Path | Mapping[str, Path] | None = None
+    output: str | Mapping[str, str] | None = None
     """For an outside system: its response, or one for each corpus."""
     reader: Settings = field(factory=dict)
     """The options with which that is read."""
@@ -50,7 +51,7 @@ class System:
     def varied(self, choice: Settings, registry: Registry) -> Recipe:
         """Its recipe with tuned or swept values. A component among them takes its settings anew."""
         assert self.recipe is not None
-        return self.recipe.changed(layered(below(self.settings, choice), choice), registry)
+        return self.recipe.changed(_layered(_below(self.settings, choice), choice), registry)
 
 
 def systems_of(file: StudyFile, folder: Path, extra: Settings, registry: Registry) -> list[System]:
@@ -62,7 +63,7 @@ def systems_of(file: StudyFile, folder: Path, extra: Settings, registry: Registr
         with within(f"system {table.get('name', number)!r}"):
             entry = structured(SystemEntry, table)
             if entry.output is not None:
-                systems.append(_outside(entry, table, file, folder))
+                systems.append(_outside(entry, table, file))
                 continue
             if entry.reader:
                 raise UsageError("reader is for a system with an output; a corpus has its own")
@@ -70,11 +71,9 @@ def systems_of(file: StudyFile, folder: Path, extra: Settings, registry: Registr
                 for each in (system, *_ablations(system, entry, registry)):
                     _check(each, file, registry)
                     systems.append(evolve(each, entry=number))
-    seen: set[str] = set()
-    for system in systems:
-        if system.name in seen:
-            raise UsageError(f"two systems are named {system.name!r}")
-        seen.add(system.name)
+    for name, count in Counter(system.name for system in systems).items():
+        if count > 1:
+            raise UsageError(f"two systems are named {name!r}")
     return systems
 
 
@@ -87,9 +86,8 @@ def combinations(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
 
 def label(path: str, value: Any) -> str:
     """A setting in few words: `c5`, `lightgbm(trees=50)` or `threshold=0.7`."""
-    return (
-        value_label(value) if path in STAGES else f"{path.rpartition('.')[2]}={value_label(value)}"
-    )
+    text = value_label(value)
+    return text if path in STAGES else f"{path.rpartition('.')[2]}={text}"
 
 
 def value_label(value: Any) -> str:
@@ -102,18 +100,15 @@ def value_label(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, default=str)
 
 
-def _outside(entry: SystemEntry, table: Settings, file: StudyFile, folder: Path) -> System:
-    assert entry.output is not None
+def _outside(entry: SystemEntry, table: Settings, file: StudyFile) -> System:
     for key in sorted(table.keys() - {"name", "output", "reader"}):
         raise UsageError(f"a system with an output is not trained here, so it takes no {key}")
     if not entry.name:
         raise UsageError("a system with an output needs a name")
-    output: Path | dict[str, Path]
-    if isinstance(entry.output, str):
-        output = folder / entry.output
-    else:
-        output = {corpus: folder / path for corpus, path in entry.output.items()}
-    return System(name=entry.name, sizes=_sizes(file.sizes), output=output, reader=entry.reader)
+    if not entry.output:
+        raise UsageError("output must not be empty")
+    sizes = _sizes(file.sizes)
+    return System(name=entry.name, sizes=sizes, output=entry.output, reader=entry.reader)
 
 
 def _cells(
@@ -131,13 +126,14 @@ def _cells(
         raise UsageError("a system without a grid needs a name")
     tune, sweep = _axes("tune", entry.tune), _axes("sweep", entry.sweep)
     for choice in combinations(grid):
-        refuse_overriding(choice, "the grid", extra, "--set")
+        _refuse_overriding(choice, "the grid", extra, "--set")
         for key, axes in (("tune", tune), ("sweep", sweep)):
             for varied in _each_value(axes):
-                refuse_overriding(choice, "the grid", varied, key)
-        refuse_overriding({"features": None} if entry.ablate else {}, "ablate", tune, "tune")
+                _refuse_overriding(choice, "the grid", varied, key)
+        _refuse_overriding({"features": None} if entry.ablate else {}, "ablate", tune, "tune")
         cell = tuple(label(*setting) for setting in choice.items())
-        settings = layered(dotted(file.settings), dotted(entry.settings), choice, extra)
+        # The layers are the study's, the system's, its grid's and the command line's.
+        settings = _layered(dotted(file.settings), dotted(entry.settings), choice, extra)
         yield System(
             name=", ".join(filter(None, (entry.name, *cell))),
             sizes=_sizes(file.sizes if entry.sizes is None else entry.sizes),
@@ -214,3 +210,44 @@ def _check(system: System, file: StudyFile, registry: Registry) -> None:
         if recipe.held_out and system.stage_sizes:
             raise UsageError("with held_out, every stage takes the run's size; drop stage_sizes")
         recipe.check(registry)
+
+
+def _layered(*layers: Settings) -> dict[str, Any]:
+    """The settings together. A later layer wins, also with an option inside a component's table."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        decided = _paths_of(layer)
+        merged = {path: v for path, v in merged.items() if _usual(path) not in decided} | {**layer}
+    return merged
+
+
+def _below(settings: Settings, components: Settings) -> dict[str, Any]:
+    """Those settings that are options of the components which the others replace."""
+    prefixes = tuple(f"{_usual(path)}." for path in components)
+    return {path: value for path, value in settings.items() if _usual(path).startswith(prefixes)}
+
+
+def _refuse_overriding(named: Settings, what: str, others: Settings, who: str) -> None:
+    """What a system's name says of it must hold in each of its runs."""
+    for path in sorted(_paths_of(named) & _paths_of(others)):
+        raise UsageError(f"both {what} and {who} set {path}, so a run would belie its name")
+
+
+def _paths_of(settings: Settings) -> set[str]:
+    """The dotted path of everything that the settings spell out."""
+    return {inner for path, value in settings.items() for inner in _paths(_usual(path), value)}
+
+
+def _paths(path: str, value: Any) -> Iterator[str]:
+    yield path
+    if isinstance(value, Mapping):
+        for key in value.keys() - {"name"}:
+            yield from _paths(f"{path}.{key}", value[key])
+    for item in value if isinstance(value, list) else ():
+        if isinstance(item, Mapping):
+            yield from _paths(f"{path}.{item.get('name')}", item)
+
+
+def _usual(path: str) -> str:
+    key, dot, rest = path.partition(".")
+    return f"features{dot}{rest}" if key == "featurizer" else path

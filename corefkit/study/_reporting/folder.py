@@ -1,36 +1,33 @@
-"""The folder of a study's results."""
+"""The folder of a study's results, and the rows of `results.json` and `results.csv`."""
 
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from corefkit._io.atomic import check_file, make_folder, replacing
 from corefkit._io.text_streams import spreadsheet
 from corefkit._runtime.plugins.components import build
 from corefkit.errors import UsageError, warn
+from corefkit.study._planning.file import ALL
 from corefkit.study._planning.plan import Plan, Run
-from corefkit.study._planning.sizes import ALL
 from corefkit.study._planning.systems import label
-from corefkit.study._reporting.charts import charts_of
-from corefkit.study._reporting.differences import differences_of
-from corefkit.study._reporting.report import report
-from corefkit.study._reporting.rows import Row, difference_row, flat, run_row
-from corefkit.study._reporting.run_tables import run_tables
-from corefkit.study._reporting.score_tables import score_tables
-from corefkit.study._reporting.summary import Summary
-from corefkit.study._reporting.tables import latex, markdown
-from corefkit.study._running.outcomes import Outcome
+from corefkit.study._reporting.rendering import latex, markdown, report
+from corefkit.study._reporting.summary import Row, Summary, differences_of
+from corefkit.study._reporting.tables import tables_of
+from corefkit.study._running.outcomes import Outcome, Scorer, anaphor_score
 from corefkit.study._running.results import Result
-from corefkit.study._running.scorer import Scorer
 
 _FOLDERS = ("predictions", "tables", "plots", "cache")
 _FILES = ("results.json", "results.csv", "report.html")
+_TIMES = ("training_seconds", "resolving_seconds", "tokens")
+_SIZES = ("model_bytes", "instances", "reduction")
+_ELSEWHERE = "use another folder"
 _OWN_FILE = re.compile(r"(predictions|tables|plots)/\w[\w.=-]*")
 
 
@@ -67,16 +64,14 @@ class Folder:
         """Check, before the work, that the results can go here."""
         self._path, self._plan = path, plan
         self._written: list[str] = []
+        endings = build(plan.registry, "writer", plan.file.predictions).extensions
+        self._extension = next(iter(endings), ".txt")
         own = [Path(os.path.realpath(path / name)) for name in (*_FOLDERS, *_FILES)]
         for source in plan.inputs:
             if any(map(source.resolve().is_relative_to, own)):
-                raise UsageError(
-                    f"the results would overwrite the input {source}; use another folder"
-                )
+                raise UsageError(f"the results would overwrite the input {source}; {_ELSEWHERE}")
             if source.is_dir() and Path(os.path.realpath(path)).is_relative_to(source.resolve()):
-                raise UsageError(
-                    f"the results would be read as part of {source}; use another folder"
-                )
+                raise UsageError(f"the results would be read as part of {source}; {_ELSEWHERE}")
         make_folder(path)
         for name in _FOLDERS:
             if os.path.lexists(path / name):
@@ -86,55 +81,39 @@ class Folder:
 
     def publish(self, results: Sequence[Result], scorer: Scorer) -> Findings:
         """Write everything."""
-        from corefkit.study._reporting.drawing import (
-            draw,  # which workers and dry runs need not wait for
-        )
+        # Workers and dry runs need not wait for Matplotlib.
+        from corefkit.study._reporting.plots import draw, plots_of
 
         plan, earlier = self._plan, self._earlier_files()
         summary = Summary(plan, results)
         tested, warnings = differences_of(summary)
-        runs = [run_row(result, self._predictions(result)) for result in results]
+        runs = [_run_row(result, self._predictions(result)) for result in results]
         for corpus in plan.corpora:
             key = [plan.documents[name] for name in corpus.test]
             text, lost = scorer.written(key, key)
             self._write("predictions", f"key-{corpus.name}", self._extension, text)
             warnings += [f"the key of {corpus.name}: {message}" for message in lost]
         warnings += _warnings(results)
-        tables = [*score_tables(summary, tested), *run_tables(summary)]
+        tables = tables_of(summary, tested)
         for table in tables:
             self._write("tables", table.name, ".md", markdown(table))
             self._write("tables", table.name, ".tex", latex(table))
         plots = []
-        for chart in charts_of(summary, tested):
+        for chart in plots_of(summary, tested):
             images = draw(chart)
             for kind, image in images.items():
                 self._write("plots", chart.name, f".{kind}", image)
             plots.append((chart.title, images["svg"]))
-        differences = list(map(difference_row, tested))
-        whole = {
-            "title": plan.title,
-            "metric": plan.metric,
-            "runs": runs,
-            "differences": differences,
-        }
-        self._put(
-            "results.json", json.dumps({**whole, "files": self._written}, indent=1, default=str)
-        )
-        self._put("results.csv", spreadsheet(list(map(flat, runs))))
+        whole = {"title": plan.file.title, "metric": plan.metric, "runs": runs}
+        whole |= {"differences": tested, "files": self._written}
+        self._put("results.json", json.dumps(whole, indent=1, default=str))
+        self._put("results.csv", spreadsheet(list(map(_flat, runs))))
         self._put("report.html", report(summary, tables, plots, warnings))
         for name in earlier - {*self._written}:
             (self._path / name).unlink(missing_ok=True)
         for message in warnings:
             warn(message)
-        failures = [
-            f"{r.run}: {row['error']}" for r, row in zip(results, runs, strict=True) if row["error"]
-        ]
-        return Findings(runs, differences, markdown(tables[0]), failures)
-
-    @property
-    def _extension(self) -> str:
-        writer = build(self._plan.registry, "writer", self._plan.file.predictions)
-        return str(next(iter(writer.extensions), ".txt"))
+        return Findings(runs, tested, markdown(tables[0]), summary.failures)
 
     def _predictions(self, result: Result) -> str | None:
         if not isinstance(result.outcome, Outcome) or result.recipe is None:
@@ -156,10 +135,9 @@ class Folder:
         return path
 
     def _put(self, path: str, content: str | bytes) -> None:
+        data = content if isinstance(content, bytes) else content.encode(errors="replace")
         with replacing(self._path / path) as stream:
-            stream.write(
-                content if isinstance(content, bytes) else content.encode(errors="replace")
-            )
+            stream.write(data)
 
     def _earlier_files(self) -> set[str]:
         with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
@@ -183,3 +161,54 @@ def _warnings(results: Sequence[Result]) -> list[str]:
         f"{first}{f' (and {len(more)} more runs)' if more else ''}: {message}"
         for message, (first, *more) in runs.items()
     ]
+
+
+def _run_row(result: Result, predictions: str | None) -> Row:
+    """All that is known of a run. `predictions` is the path of its response."""
+    run, outcome = result.run, result.outcome
+    trained = result.recipe is not None
+    row: Row = {
+        "system": run.system.name,
+        "corpus": run.corpus.name,
+        "size": str(run.size) if trained else None,
+        "documents": result.documents,
+        "seed": run.seed if trained else None,
+        "sweep": run.setting,
+        "error": None if isinstance(outcome, Outcome) else outcome.message,
+    }
+    if isinstance(outcome, Outcome):
+        scores = outcome.scores.asdict()
+        anaphors = anaphor_score([outcome])
+        row |= {"signature": scores.pop("signature"), "scores": scores}
+        row |= {"anaphors": anaphors and asdict(anaphors), "mistakes": outcome.mistakes}
+        row |= {cost: getattr(outcome, cost) if trained else None for cost in (*_TIMES, *_SIZES)}
+        row |= {"predictions": predictions, "warnings": list(outcome.warnings)}
+    return row | {
+        "chosen": [tuning.chosen for tuning in result.tunings],
+        "hidden_columns": list(run.system.hidden),
+        "recipe": result.recipe and result.recipe.asdict(),
+        "versions": dict(result.versions),
+    }
+
+
+def _flat(row: Row) -> Row:
+    """A run's row for a spreadsheet: a column for each score, and JSON for what else is nested."""
+    cells: Row = {}
+    for key, value in row.items():
+        if key == "scores":
+            cells |= _spread("", value)
+        elif key == "anaphors":
+            cells |= _spread("anaphors_", value or {})
+        elif isinstance(value, Mapping | list):
+            cells[key] = json.dumps(value, ensure_ascii=False, default=str) if value else None
+        else:
+            cells[key] = value
+    return cells
+
+
+def _spread(prefix: str, figures: Mapping[str, Any]) -> Row:
+    cells: Row = {}
+    for key, value in figures.items():
+        nested = isinstance(value, Mapping)
+        cells |= _spread(f"{prefix}{key}_", value) if nested else {prefix + key: value}
+    return cells

@@ -1,22 +1,29 @@
-"""The runs of a study, with their seeds taken together, and what tables and plots call them."""
+"""The runs of a study with their seeds taken together, and the paired tests between them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import asdict, evolve, frozen
 
-from corefkit.scoring._scores import METRIC_NAMES, Score, Scores
+from corefkit.scoring._scores import METRIC_NAMES, Scores, compare
+from corefkit.study._planning.corpora import Corpus
+from corefkit.study._planning.file import ALL, Size
 from corefkit.study._planning.plan import Plan, Run
-from corefkit.study._planning.sizes import ALL, Size
-from corefkit.study._planning.splits import Corpus
 from corefkit.study._planning.systems import System
-from corefkit.study._running.outcomes import Outcome
+from corefkit.study._running.outcomes import Outcome, joined, noted
 from corefkit.study._running.results import Result
 
 METRICS = {**METRIC_NAMES, "mentions": "Mention", "pronouns": "Pronoun"}
 """Each metric as the first word of a heading."""
+# With one measure's counts on both sides, F1 is that measure.
+_COLUMNS = {"f1": [0, 1, 2, 3], "recall": [0, 1, 0, 1], "precision": [2, 3, 2, 3]}
+
+
+Row = dict[str, Any]
+"""A run or a test, as `results.json` has it."""
 
 
 @frozen(eq=False, slots=False)
@@ -57,26 +64,19 @@ class Entry:
         """Tokens resolved in a CPU-second."""
         return self.mean("tokens") / max(self.mean("resolving_seconds"), 1e-6)
 
-    @property
-    def anaphors(self) -> Score | None:
-        """How well it tells anaphors from non-anaphors, whatever it links them to."""
-        counts = [outcome.anaphors for outcome in self.outcomes if outcome.anaphors]
-        if not counts:
-            return None
-        right, anaphors, links = np.sum(counts, axis=0).tolist()
-        wholes = (anaphors, links, (anaphors + links) / 2)
-        return Score(*(100 * right / whole if whole else 0.0 for whole in wholes))
-
 
 class Summary:
     """Looks entries up."""
 
     def __init__(self, plan: Plan, results: Sequence[Result]) -> None:
         self.plan, self.results = plan, results
+        self.failures: list[str] = []
         seeds: dict[Run, list[tuple[Result, Outcome]]] = defaultdict(list)
         for result in results:
             if isinstance(result.outcome, Outcome):
                 seeds[evolve(result.run, seed=0)].append((result, result.outcome))
+            else:
+                self.failures.append(f"{result.run}: {result.outcome.message}")
         self._entries = {run: Entry(*zip(*own, strict=True)) for run, own in seeds.items()}
         self.entries = [entry for run, entry in self._entries.items() if not run.swept]
         """All but those of sweeps."""
@@ -87,19 +87,16 @@ class Summary:
         size = size.within(corpus.available) if system.recipe else ALL
         return self._entries.get(Run(system, corpus, size, 0))
 
-    def sizes(self, sizes: Sequence[Size]) -> list[Size]:
-        """The sizes in order, without those that come to the same on every corpus."""
-        available = [corpus.available for corpus in self.plan.corpora]
-        alike = {tuple(map(size.within, available)): size for size in sorted(sizes)}
-        return list(alike.values())
-
     @cached_property
     def main_sizes(self) -> list[Size]:
         """The study's own sizes, and the largest of each system that has none of them."""
         sizes = {Size.of(size) for size in self.plan.file.sizes}
         apart = {system.sizes[-1] for system in self.plan.systems if not sizes & {*system.sizes}}
         used = {size for system in self.plan.systems for size in system.sizes}
-        return self.sizes(list(sizes & used | apart))
+        available = [corpus.available for corpus in self.plan.corpora]
+        # Sizes that come to the same on every corpus are shown once.
+        alike = {tuple(map(size.within, available)): size for size in sorted(sizes & used | apart)}
+        return list(alike.values())
 
     def condition(self, corpus: Corpus | None, size: Size) -> str:
         """A corpus, with the size if the study has any. None stands for all the corpora."""
@@ -107,6 +104,12 @@ class Summary:
         if all(run.size == ALL for run in self.plan.runs):
             return name
         return f"{name}, {size_name(size, corpus)}"
+
+    def labels(self, entry: Entry) -> list[str]:
+        """An entry's system, and its corpus and size."""
+        system, corpus = entry.run.system, entry.run.corpus
+        condition = self.condition(corpus, entry.run.size) if system.recipe else corpus.name
+        return [system.name, condition]
 
 
 def size_name(size: Size, corpus: Corpus | None) -> str:
@@ -123,11 +126,61 @@ def measure_name(metric: str, measure: str = "f1") -> str:
     return f"{METRICS[metric]} {name}"
 
 
-def row_labels(summary: Summary, entry: Entry) -> list[str]:
-    """An entry's system, and its corpus and size."""
-    run = entry.run
-    trained = run.system.recipe is not None
-    return [
-        run.system.name,
-        summary.condition(run.corpus, run.size) if trained else run.corpus.name,
-    ]
+def differences_of(summary: Summary) -> tuple[list[Row], list[str]]:
+    """The second system less the first in each test, and the warnings. A measure is one family."""
+    metric, pairs, rows = summary.plan.metric, list(_pairs(summary)), []
+    with noted() as warnings:
+        for measure in dict.fromkeys(summary.plan.file.measures):
+            found = [_difference(first, second, metric, measure) for _, first, second in pairs]
+            bootstrap, sign = (holm([d[p] for d in found]) for p in ("bootstrap_p", "sign_p"))
+            for (names, *_), difference, b, s in zip(pairs, found, bootstrap, sign, strict=True):
+                row = {**names, "measure": measure, "bootstrap_holm": b, "sign_holm": s}
+                rows.append({**row, "difference": difference.pop("f1"), **difference})
+    return rows, warnings
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values adjusted by Holm's (1979) step-down method."""
+    order = np.argsort(p_values, kind="stable")
+    scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    adjusted: list[float] = np.maximum.accumulate(scaled).clip(max=1)[np.argsort(order)].tolist()
+    return adjusted
+
+
+def _pairs(summary: Summary) -> Iterator[tuple[Row, Scores, Scores]]:
+    """The two names, the condition and the two scores of each test, once each."""
+    corpora = summary.plan.corpora
+    seen: set[frozenset[Entry]] = set()
+    for contrast in summary.plan.contrasts:
+        systems = (contrast.first, contrast.second)
+        common = set.intersection(*[{*s.sizes} for s in systems if s.recipe] or [{ALL}])
+        for sizes in [contrast.sizes] if contrast.sizes else [(s, s) for s in sorted(common)]:
+            found = {
+                corpus: (first, second)
+                for corpus in corpora
+                if (first := summary.at(systems[0], corpus, sizes[0]))
+                and (second := summary.at(systems[1], corpus, sizes[1]))
+                and first is not second
+            }
+            groups = [(corpus, [pair]) for corpus, pair in found.items()]
+            tests = [name for corpus in corpora for name in corpus.test]
+            pooled = len(found) == len(corpora) > 1 and len(set(tests)) == len(tests)
+            for corpus, pairs in [*groups, *([(None, list(found.values()))] if pooled else [])]:
+                if (entries := frozenset(entry for pair in pairs for entry in pair)) in seen:
+                    continue
+                seen.add(entries)
+                size = "" if sizes[0] == sizes[1] else f", {size_name(sizes[0], corpus)}"
+                names = {
+                    "first": systems[0].name + size,
+                    "second": systems[1].name,
+                    "condition": summary.condition(corpus, sizes[1]),
+                }
+                one, other = (joined([pair[side].scores for pair in pairs]) for side in (0, 1))
+                yield names, one, other
+
+
+def _difference(first: Scores, second: Scores, metric: str, measure: str) -> Row:
+    def measured(scores: Scores) -> Scores:
+        return evolve(scores, counts={n: c[:, _COLUMNS[measure]] for n, c in scores.counts.items()})
+
+    return asdict(compare(measured(first), measured(second), metrics=[metric])[metric])

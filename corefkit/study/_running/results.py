@@ -1,19 +1,16 @@
 """From a plan to the result of each run: first the choices of tuned options, then the tests."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from attrs import evolve, field, frozen
 
 from corefkit._runtime.models.recipe import Recipe
-from corefkit.study._planning.layers import Settings
 from corefkit.study._planning.plan import Plan, Run
-from corefkit.study._planning.systems import combinations
-from corefkit.study._running.attempts import Failure, attempt
-from corefkit.study._running.outcomes import Outcome, joined, over_folds
+from corefkit.study._planning.systems import Settings, combinations
+from corefkit.study._running.outcomes import Failure, Outcome, Scorer, attempt, joined, over_folds
 from corefkit.study._running.runner import Runner
-from corefkit.study._running.scorer import Scorer
-from corefkit.study._running.trials import Trial, final_trial, tuning_trials
+from corefkit.study._running.trials import final_trial, tuning_trials
 
 
 @frozen(eq=False)
@@ -45,60 +42,50 @@ class Result:
 
 def results_of(plan: Plan, runner: Runner) -> list[Result]:
     """Carry out every run."""
-    trained = [run for run in plan.runs if run.system.recipe]
-    tunings = _tunings(plan, [run for run in trained if run.tune], runner)
-    finals: dict[Run, list[Trial]] = {}
-    results: dict[Run, Result] = {}
-    for run in trained:
-        own = tunings.get(run, ())
-        if isinstance(own, Failure):
-            results[run] = Result(run, own, run.system.recipe)
-            continue
-        choices = [tuning.chosen for tuning in own] or [{}] * len(run.corpus.splits)
-        finals[run] = [
-            final_trial(plan, run, *fold) for fold in zip(run.corpus.splits, choices, strict=True)
-        ]
-    outcomes = runner.outcomes([trial for own in finals.values() for trial in own], "Testing")
-    for run, trials in finals.items():
-        folds = _all([outcomes[trial] for trial in trials])
-        results[run] = Result(
-            run,
-            folds if isinstance(folds, Failure) else over_folds(folds),
-            trials[0].recipe,
-            min(len(trial.train) for trial in trials),
-            own if not isinstance(own := tunings.get(run, ()), Failure) else (),
-            runner.key_maker.versions_for(trials[0].recipe),
-        )
-    return [
-        results.get(run) or Result(run, attempt(_outside, plan, run, runner.scorer))
-        for run in plan.runs
-    ]
-
-
-def _tunings(plan: Plan, runs: Sequence[Run], runner: Runner) -> dict[Run, list[Tuning] | Failure]:
-    trials: dict[Run, list[list[tuple[dict[str, Any], list[Trial]]]]] = {
+    tunings, failures = _tunings(plan, runner)
+    finals = {
         run: [
-            [(choice, tuning_trials(plan, run, split, choice)) for choice in combinations(run.tune)]
-            for split in run.corpus.splits
+            final_trial(plan, run, split, tunings[run][fold].chosen if run.tune else {})
+            for fold, split in enumerate(run.corpus.splits)
         ]
-        for run in runs
+        for run in plan.runs
+        if run.system.recipe and run not in failures
     }
-    flat = {run: [t for fold in trials[run] for _, own in fold for t in own] for run in runs}
-    outcomes = runner.outcomes([trial for own in flat.values() for trial in own], "Tuning")
+    outcomes = runner.outcomes([trial for own in finals.values() for trial in own], "Testing")
 
-    def score(own: Sequence[Trial]) -> float:
-        parts = [o.scores for trial in own if isinstance(o := outcomes[trial], Outcome)]
-        return joined(parts)[plan.metric].f1
+    def result(run: Run) -> Result:
+        if run in failures:
+            return Result(run, failures[run], run.system.recipe)
+        if run not in finals:
+            return Result(run, attempt(_outside, plan, run, runner.scorer))
+        folds, recipe = _all([outcomes[trial] for trial in finals[run]]), finals[run][0].recipe
+        outcome = folds if isinstance(folds, Failure) else over_folds(folds)
+        documents = min(len(trial.train) for trial in finals[run])
+        versions = runner.key_maker.versions_for(recipe)
+        return Result(run, outcome, recipe, documents, tunings.get(run, ()), versions)
 
-    tunings: dict[Run, list[Tuning] | Failure] = {}
-    for run, folds in trials.items():
-        if isinstance(failure := _all([outcomes[trial] for trial in flat[run]]), Failure):
-            tunings[run] = Failure(f"in tuning: {failure.message}")
-        else:
-            tunings[run] = [
-                Tuning([(choice, score(own)) for choice, own in fold]) for fold in folds
-            ]
-    return tunings
+    return list(map(result, plan.runs))
+
+
+def _tunings(plan: Plan, runner: Runner) -> tuple[dict[Run, list[Tuning]], dict[Run, Failure]]:
+    """For each run that tunes, the choice of each fold; and the runs that failed to choose."""
+    folds = [
+        (run, [(c, tuning_trials(plan, run, split, c)) for c in combinations(run.tune)])
+        for run in plan.runs
+        if run.tune
+        for split in run.corpus.splits
+    ]
+    outcomes = runner.outcomes([t for _, fold in folds for _, own in fold for t in own], "Tuning")
+    tunings, failures = defaultdict[Run, list[Tuning]](list), dict[Run, Failure]()
+    for run, fold in folds:
+        tried = []
+        for choice, trials in fold:
+            if isinstance(parts := _all([outcomes[trial] for trial in trials]), Failure):
+                failures.setdefault(run, Failure(f"in tuning: {parts.message}"))
+            else:
+                tried.append((choice, joined([part.scores for part in parts])[plan.metric].f1))
+        tunings[run].append(Tuning(tried))
+    return tunings, failures
 
 
 def _all(outcomes: Sequence[Outcome | Failure]) -> list[Outcome] | Failure:
