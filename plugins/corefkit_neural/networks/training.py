@@ -33,7 +33,7 @@ class Trained:
     rate: float = option(0.002, "The highest learning rate.", low=0, high=1)
     init_passes: int = option(4, "The passes of train --init.", retrain=False, low=1)
     init_rate: float = option(
-        0.0005, "The highest learning rate of train --init.", retrain=False, low=0, high=0.5
+        0.00025, "The highest learning rate of train --init.", retrain=False, low=0, high=0.5
     )
 
     def adapting(self, to_another_language: bool) -> Self:
