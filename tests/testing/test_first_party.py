@@ -12,7 +12,7 @@ OURS = [(e.kind, e.name) for e in load_registry().entries if e.distribution == "
 @pytest.mark.parametrize(("kind", "name"), OURS)
 def test_a_first_party_component_keeps_its_contract(kind, name, registry, request):
     options = {"width": 16, "least_steps": 20} if name == "neural" else {}
-    if kind == "encoder":
+    if (kind, name) == ("encoder", "huggingface"):
         options = {"path": str(request.getfixturevalue("tiny_encoder")), "layers": [1, 2]}
     if kind == "model" and name.startswith("large"):
         request.getfixturevalue("real_encoder")
