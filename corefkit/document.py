@@ -58,6 +58,8 @@ class Chain:
     mentions: tuple[Mention, ...]
     name: str | None = None
     type: str | None = None
+    is_listed: bool = field(default=False, eq=False, repr=False)
+    """Whether the name comes from a table of known entities."""
 
 
 @frozen

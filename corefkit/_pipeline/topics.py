@@ -59,7 +59,8 @@ def linked_to_topics(
             ):
                 antecedent[row] = topic
                 confidence[row] = max(confidence[row] * (topic in nouns), _CONFIDENCE)
-    return evolve(links, antecedent=antecedent), confidence
+    moved = np.flatnonzero(antecedent != links.antecedent).tolist()
+    return evolve(links, antecedent=antecedent, to_topic=moved), confidence
 
 
 def _may_mean(mentions: Mentions, row: int, topic: int, is_title: bool, said: Ints) -> bool:

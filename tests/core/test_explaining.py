@@ -167,3 +167,13 @@ def test_the_command_prints_the_tournament_and_the_path_through_the_tree(
 def test_a_list_of_anything_but_documents_is_refused(given):
     with pytest.raises(UsageError, match="a string or Documents"):
         corefkit.explain(given, "her")
+
+
+def test_a_mention_is_explained_with_its_history(cli, tmp_path):
+    text, history = "Where did she go?", ["Maria Lopez left the office."]
+    found = corefkit.explain(text, "she", history=history)
+    assert (found.start, found.end) == (10, 13)
+    assert found.outcome.startswith('Linked to "Maria Lopez"')
+    assert next(one.start for one in found.candidates if one.chosen) == -len(history[0] + "\n\n")
+    (path := tmp_path / "chat.jsonl").write_text(json.dumps({"text": text, "before": history}))
+    assert found.outcome in cli("explain", path, "--mention=she", "--history-field=before").stdout

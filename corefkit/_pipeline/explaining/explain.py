@@ -6,10 +6,12 @@ import numpy as np
 from attrs import evolve
 
 from corefkit._pipeline.analysis import Analysis
+from corefkit._pipeline.conversations import history_length
 from corefkit._pipeline.explaining.mention_lookup import find_row, find_words
 from corefkit._pipeline.explaining.reasons import matches_of, reasons_of
 from corefkit._pipeline.offsets import outward_span
 from corefkit._pipeline.pipeline import Linker
+from corefkit._pipeline.python_input import History, document_of
 from corefkit._pipeline.resolver import ResolverOrModel, resolver_of
 from corefkit.arrays import Array
 from corefkit.document import Document
@@ -27,13 +29,15 @@ def explain(
     resolver: ResolverOrModel | None = None,
     *,
     top: int = 8,
+    history: History | None = None,
 ) -> Explanation:
     """Why a mention got its antecedent, or none. `mention` is its words: `her`, or `her:2`.
 
     The head is enough, and case matters unless the words never occur as they were given.
 
     Every candidate is listed with the scores that resolving gives it. The `top` best also get the
-    learner's reasons, and their matches in a tournament.
+    learner's reasons, and their matches in a tournament. `history` is the conversation before the
+    text, as a resolver takes it. A candidate in it has negative offsets.
     """
     if top < 1:
         raise UsageError(f"top must be at least 1, not {top}")
@@ -42,7 +46,9 @@ def explain(
         resolver._limits.check_characters(len(text), None)
     given = Document(text) if isinstance(text, str) else text
     document, span = find_words([given] if isinstance(given, Document) else given, mention)
-    pipeline = resolver._pipeline
+    document = document_of(document, history=history)
+    shift, pipeline = history_length(document), resolver._pipeline
+    span = span[0] + shift, span[1] + shift
     mentions = pipeline.mentions([document])
     names = (pipeline.recipe.strategy["name"], pipeline.recipe.learner["name"])
     if (row := find_row(mentions, span)) is None:
@@ -55,7 +61,7 @@ def explain(
     if (antecedent := analysis.links.antecedent[row]) < 0:
         return evolve(found, outcome=f"Unresolved: {_why_not(found)}.")
     chance, words = analysis.confidence[row], _mention(analysis, antecedent)[2]
-    outcome = f'Linked to "{words}" with confidence {chance:.2f}{_detour(found)}.'
+    outcome = f'Linked to "{words}" with confidence {chance:.2f}{_detour(found, analysis, row)}.'
     return evolve(found, outcome=outcome, confidence=float(chance.round(4)))
 
 
@@ -96,7 +102,8 @@ def _mention(analysis: Analysis, row: int) -> tuple[int, int, str]:
 def _placed(document: Document, mentions: Mentions, start: int, end: int) -> tuple[int, int, str]:
     """A span of what the stages saw: its offsets in the document, and its words on one line."""
     words = mentions.words.documents[0].text[start:end].split()
-    return *outward_span(document, start, end), " ".join(words)
+    start, end = (at - history_length(document) for at in (start, end))
+    return *(outward_span(document, start, end) if start >= 0 else (start, end)), " ".join(words)
 
 
 def _description(mentions: Mentions, row: int) -> dict[str, str]:
@@ -135,11 +142,13 @@ def _why_not(found: Explanation) -> str:
     return "the strategy accepted no candidate"
 
 
-def _detour(found: Explanation) -> str:
+def _detour(found: Explanation, analysis: Analysis, row: int) -> str:
     """Why the antecedent is not simply the best candidate, if it is not."""
     chosen = next((candidate for candidate in found.candidates if candidate.chosen), None)
+    if chosen and chosen.merit is not None and chosen is found.candidates[0]:
+        return ""
+    if row in analysis.links.to_topic:
+        return ", as the topic of the conversation"
     if chosen is None or chosen.merit is None:
         return ", as the previous mention of the same named person"
-    if chosen is not found.candidates[0]:
-        return f"; the better candidates' chains are {_KEPT_APART}"
-    return ""
+    return f"; the better candidates' chains are {_KEPT_APART}"

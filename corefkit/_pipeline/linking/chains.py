@@ -47,5 +47,6 @@ def chains_of(
             text = words.documents[mentions.document[rows[0]]].text
             entry = listed.get(rows[0]) or Entry((namer.name(rows, text),))
             members = tuple(mention(row, text) for row in rows)
-            found[rows[0]] = Chain(members, entry.names[0], entry.type or namer.type(rows))
+            type = entry.type or namer.type(rows)
+            found[rows[0]] = Chain(members, entry.names[0], type, rows[0] in listed)
     return found

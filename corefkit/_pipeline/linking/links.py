@@ -1,7 +1,7 @@
 """From a strategy's verdicts to links, the surest first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -33,6 +33,8 @@ class Links:
     """The known entity of each row that is a listed name."""
     previous_use: Ints
     """For such a row, the previous one of its entity."""
+    to_topic: Sequence[int] = ()
+    """The rows whose link was moved to the topic of a conversation."""
 
 
 def link(

@@ -42,6 +42,14 @@ def explain(
     text: Annotated[
         str | None, typer.Option("--text", metavar="TEXT", help="Explain a mention of this text.")
     ] = None,
+    history_field: Annotated[
+        str | None,
+        typer.Option(
+            "--history-field",
+            metavar="NAME",
+            help="The field that holds the conversation before a record's text, as a list.",
+        ),
+    ] = None,
     top: Annotated[
         int, typer.Option("--top", metavar="N", min=1, help="How many candidates to show.")
     ] = 8,
@@ -55,6 +63,7 @@ def explain(
     components: Components,
 ) -> None:
     """Show a mention's candidates, their scores, and the features that decided."""
+    from corefkit._pipeline.python_input import with_histories
     from corefkit.cli.documents import given_documents
 
     settings, registry = components.settings("recipe", "reader"), components.registry
@@ -62,6 +71,8 @@ def explain(
     documents, _ = given_documents(
         inputs, text, reading.keywords(settings), registry, keep_going=False
     )
+    if history_field is not None:
+        documents = with_histories(documents, history_field, expected=True)
     found = corefkit.explain(documents, mention, choice.load(settings, registry), top=top)
     lines = map(inert, _lines(found, top, reasons))
     print(json.dumps(asdict(found)) if as_json else "\n".join(lines))

@@ -59,11 +59,14 @@ class Referents:
         """The number of each mention's chain."""
         self.given: set[int] = set()
         """The mentions that no model put in their chains."""
+        self.listed_name: dict[int, str | None] = {}
+        """For the mentions of a known entity, the name that its table gives."""
 
         for number, (chain, members) in enumerate(zip(document.chains, chains, strict=True)):
             if len(members) == 1:
                 continue
             self.chain.update((row, number) for row in members if row >= 0)
+            self.listed_name.update((row, chain.name) for row in members if chain.is_listed)
             links, nouns = self._links(chain, members), [row for row in members if row in self.own]
             ranked = self._ranked(nouns)
             for sources in ranked[:_WORDINGS] + [nouns] * (len(ranked) > _WORDINGS):

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from corefkit.contracts import Edit
 from corefkit.document import Document
-from corefkit.mentions import Form, Mentions, Number
+from corefkit.mentions import Form, Gender, Mentions, Number
 from corefkit.options import option
 from corefkit_english.lexicons.pronouns import PRONOUNS, REPLACEABLE
 from corefkit_english.rewriting import exemptions, inflection
@@ -139,6 +139,8 @@ class Rewriting:
     def _phrase(self, source: int, place: int, outer: tuple[int, ...] = ()) -> str | None:
         """A mention's short form as it reads at another, with its own pronouns spelt out."""
         text, short = self._text, self._referents.own[source]
+        if name := self._referents.listed_name.get(source):
+            return name
         phrase = short.article
         for token in range(short.first, short.stop):
             word = "" if is_left_out(text, token) else text.form[token]
@@ -194,6 +196,8 @@ class Rewriting:
             for other in rows
         )
         gender, kind = self._mentions.gender[source], self._types[source]
+        if gender == Gender.NEUTER and source in referents.listed_name:
+            gender = Gender.UNKNOWN  # a guess, where the chains come without their table
         return (
             needs_reflexive
             or exemptions.is_empty(text, token)

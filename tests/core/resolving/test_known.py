@@ -164,3 +164,10 @@ def test_a_table_of_entities_can_be_given_back(cli, toy, tmp_path):
     record = json.loads(cli("resolve", "--text", text, "--known", path, *toy.flags).stdout)
     assert record["entities"][0]["name"] == "Maria Lopez"
     assert cli("resolve", "--text", text, "--known", path, "-o", path, *toy.flags).exit_code
+
+
+def test_rewriting_uses_the_listed_name(default, table):
+    resolver, text = corefkit.load(default, known=table(CAST)), "Ruthie sat down. She lost her key."
+    for given in (text, resolver(text)):
+        rewritten = corefkit.rewrite(given, resolver, options={"confidence": 0})
+        assert rewritten == "Ruthie sat down. Ruth Ward lost Ruth Ward's key."
