@@ -120,7 +120,8 @@ def _is_no_one_person(mentions: Mentions) -> Bools:
     words, head = mentions.words, mentions.head
     common = words.form.apply(str.islower, bool)[head] & (mentions.form != Form.PRONOUN)
     plural = mentions.number == Number.PLURAL
-    several = plural & (common | mentions.is_coordination)
+    has_article = words.upos.isin("DET")[mentions.first]  # as "the Wards" has
+    several = plural & (common | has_article | mentions.is_coordination)
     pointed_at = words.upos.isin("PRON")[head] & words.feature("PronType").isin("Dem")[head]
     figure = words.form.apply(str.isdigit, bool)[head] & (mentions.stop - mentions.first == 1)
     found: Bools = several | pointed_at | figure | (common & (mentions.gender == Gender.NEUTER))

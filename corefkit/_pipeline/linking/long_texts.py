@@ -6,7 +6,7 @@ import numpy as np
 
 from corefkit._pipeline.linking.naming import titles
 from corefkit.arrays import Bools, Ints, joint_key
-from corefkit.mentions import Form, Gender, Mentions
+from corefkit.mentions import Form, Gender, Mentions, Number
 
 REACH = 500
 """The most tokens between a passing mention and its antecedent."""
@@ -16,13 +16,14 @@ _MOST_BEARERS = 40
 
 
 def is_passing(mentions: Mentions) -> Bools:
-    """The mentions that mean another person in each scene: "her sister", "my dear", "Sir"."""
+    """The mentions that mean another person in each scene: "her sister", "Sir", "the ladies"."""
     words, head = mentions.words, mentions.head
     possessor = words.child(words.deprel.isin("nmod:poss", "det:poss"))[head]
     is_owned = (mentions.form > Form.NAME) & (possessor >= mentions.first)
     is_called = words.relation.isin("vocative")[head] & (mentions.form > Form.NAME)
+    is_group = (mentions.number == Number.PLURAL) & (mentions.form > Form.NAME)
     is_person = mentions.type.isin("person") & (mentions.identity.codes < 0)
-    passing: Bools = is_person & (is_owned | is_called | _is_title(mentions))
+    passing: Bools = is_person & (is_owned | is_called | is_group | _is_title(mentions))
     return passing
 
 

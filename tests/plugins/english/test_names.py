@@ -143,3 +143,36 @@ def test_two_forms_that_share_sentences_are_two_people():
     found = individuals(dict.fromkeys(names, 12), places)
     assert found[names[0]][0] != found[names[1]][0]
     assert people(*["Margaret", "Peggy"] * 12) == [["Margaret", "Peggy"]]
+
+
+ELSEWHERE = ["Tom"] * 30
+
+
+def test_a_miss_is_the_sister_who_is_in_her_scenes():
+    texts = [*["Ann Ward", "Miss Ward"] * 10, *ELSEWHERE, *["Ruth Ward"] * 10]
+    assert ["Ann Ward", "Miss Ward"] in people(*texts)
+    assert ["Ann Ward"] in people(*["Ann Ward", "Ruth Ward", "Miss Ward"] * 10)
+
+
+def test_a_miss_is_not_the_sister_who_is_called_by_her_first_name():
+    texts = ["Ann Ward", "Ruth Ward", "Miss Ann Ward", "Miss Ward"] * 10
+    assert ["Miss Ward", "Ruth Ward"] in people(*texts)
+
+
+def test_a_recurring_miss_is_not_the_mrs_of_her_family():
+    assert ["Miss Ward"] in people(*["Ann", "Miss Ward", "Mrs. Ward"] * 6)
+
+
+def test_a_first_name_is_not_that_of_a_minor_person_in_other_scenes():
+    ann, lee = ["Ann"] * 20, ["Ann Lee", "Miss Lee"] * 3
+    assert ["Ann"] in people(*ann, *ELSEWHERE, *lee)
+    assert ["Ann", "Ann Lee", "Miss Lee"] in people(*ann, *lee)
+    assert ["Ann"] in people(*ann, *ELSEWHERE, *["Anna"] * 19, "Anna Lee")
+
+
+def test_a_stray_full_name_is_no_rival_for_a_frequent_first_name():
+    assert ["Ann", "Ann Ward"] in people(*["Ann", "Ann", "Ann Ward"] * 6, "Ann Lee")
+
+
+def test_a_first_name_alone_is_not_for_one_who_nearly_always_has_a_rank():
+    assert ["Ann"] in people(*["Lady Ann Ward", "Ann"] * 20, "Ann Ward")

@@ -42,15 +42,15 @@ def chains_of(name, document):
 
 
 def check_the_cast(document):
-    """The fifteenth is "Miss Lucas", who is not yet joined to Charlotte."""
-    people = [entity for entity in entities_of(document) if entity.type == "person"][:14]
+    people = [entity for entity in entities_of(document) if entity.type == "person"][:15]
     assert people[0].name == "Elizabeth"
     assert {"Lizzy", "Eliza"} <= set(people[0].other_names)
     characters = [
         next((one for one in CAST if re.fullmatch(one, person.name)), person.name)
         for person in people
     ]
-    assert len(set(characters) & set(CAST)) == 14, characters
+    assert len(set(characters) & set(CAST)) == 15, characters
+    assert not any({"Mary King", "Maria"} & set(person.other_names) for person in people)
     assert not any("Netherfield" in person.other_names for person in people)
 
 
