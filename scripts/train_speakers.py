@@ -8,6 +8,7 @@ LitBank's repository in the same place.
 
 import json
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -16,20 +17,50 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.sparse import csr_array
 
 import corefkit
 from corefkit._pipeline.linking.links import components
-from corefkit.arrays import Bools, Floats, Ints
+from corefkit.arrays import Floats, Ints
 from corefkit.document import Document, Tokens
 from corefkit.mentions import Form, Mentions
-from corefkit_english.speakers.chain_speakers import WEIGHTS, Dialogue
-from corefkit_english.speakers.cues import NOT_IN_THE_CAST, OWN_PARAGRAPH, Cast
+from corefkit_english.speakers.cast import Cast
+from corefkit_english.speakers.chain_speakers import WEIGHTS, Weights, parties
+from corefkit_english.speakers.cues import (
+    MOST_CANDIDATES,
+    NOT_IN_THE_CAST,
+    OWN_PARAGRAPH,
+    PROMINENCE,
+    RELATIVE,
+    RULED_OUT,
+    Cues,
+    cues_of,
+    links_of,
+)
 from corefkit_english.speakers.speech import speech_of
-from corefkit_english.speakers.turn_taking import NOBODY, beliefs, patterns
+from corefkit_english.speakers.turn_taking import MOVES, NOBODY, Dialogue, moved, roles
 
-PENALTY = 0.5
-BY_CONVENTION = {OWN_PARAGRAPH: 2.0, NOT_IN_THE_CAST: -1.0}
-"""The weights that are not learned, since LitBank has no paragraphs and no lists of characters."""
+PENALTY = 5.0
+BY_CONVENTION = {
+    RULED_OUT: [-20, 0, 0, 0],
+    RELATIVE: [4, 0, 0, 0],
+    OWN_PARAGRAPH: [2, 0, 0, 0],
+    NOT_IN_THE_CAST: [0, 0, -1, -1],
+}
+"""The weights that are not learned. LitBank has no paragraphs and no lists of characters."""
+EXPECTED = {
+    "always": [0, 1, 2, 0, 0, 0, 0],
+    "gap none": [0, -1, 1, 0, 0, 0, 0],
+    "called inside": [-1, 2, 0, 0],
+    "named inside": [-2, -1, 0, 0],
+    "told": [-1, 2, 0, 0],
+}
+"""The penalty draws these weights here, and the others to 0.
+
+The openings of novels mostly have two people, so they hardly show that a third keeps out.
+"""
+ENTERS = np.array([[1, 1], [0, 0], [0, 0], [0, 1], [1, 0], [1, 0], [0, 1]])
+"""[moves, 2]: whether a new speaker enters, and a new hearer."""
 
 
 class Novel(NamedTuple):
@@ -40,11 +71,12 @@ class Novel(NamedTuple):
 
 
 class Example(NamedTuple):
-    dialogue: Dialogue
-    right: Bools
-    """[turns, candidates]: true for all the candidates of a turn that was not annotated."""
+    cues: list[Cues]
+    links: list[list[str]]
+    right: dict[tuple[int, int], int]
+    """The chain of each turn's speaker (0) and hearer (1), where the annotation tells."""
     answers: list[tuple[int, set[int]]]
-    """For each annotated quotation, its turn or -1, and the chains of its speaker."""
+    """For each annotated quotation, its turn or -1, and the main chain of its speaker."""
 
 
 def read_novel(name: str) -> Novel:
@@ -108,64 +140,115 @@ def example(novel: Novel, mentions: Mentions, chain: Ints) -> Example:
         entity, share = count.most_common(1)[0]
         chains[entity][number] = share
 
-    utterances = mentions.words.derive(speech_of).quotations
-    dialogue = Dialogue.of(Cast(mentions, chain, np.zeros(len(chain), dtype=bool)), utterances)
+    words = mentions.words
+    utterances = words.derive(speech_of).quotations
+    cues = list(cues_of(Cast(mentions, chain, np.zeros(len(chain), dtype=bool)), utterances))
     turn_at = {t: n for n, u in enumerate(utterances) for span in u.spans for t in range(*span)}
-    right, answers = np.ones(dialogue.candidates.shape, dtype=bool), []
+    is_you = words.lower.isin("you", "your", "yourself", "thou", "thee", "thy")
+    right, answers = {}, []
     for first, last, speaker in novel.quotations:
         turn = turn_at.get((first + last) // 2, -1)
         answers.append((turn, {number for number, _ in chains[speaker].most_common(1)}))
-        if turn >= 0:
-            offered = [c for c, _ in chains[speaker].most_common() if c in dialogue.cues[turn]]
-            right[turn] = dialogue.candidates[turn] == (offered or [NOBODY])[0]
-    return Example(dialogue, right, answers)
+        told = {who for a, _, who in novel.mentions if first <= a <= last and is_you[a]} - {speaker}
+        for role, who in enumerate([speaker, *told] if len(told) == 1 else [speaker]):
+            offered = (c for c, _ in chains[who].most_common() if c in cues[turn])
+            right[turn, role] = next(offered, NOBODY)
+    # A wrong tag or chain may rule the right speaker out, and nothing is to be learned from that.
+    right = {
+        (turn, role): c
+        for (turn, role), c in right.items()
+        if turn >= 0 and (role or RULED_OUT not in cues[turn][c])
+        if not role or c not in (NOBODY, right[turn, 0])
+    }
+    return Example(cues, list(links_of(words, utterances)), right, answers)
 
 
-def fit(examples: Sequence[Example], penalty: float = PENALTY) -> dict[str, float]:
-    """The weights that make the annotated speakers likeliest."""
-    dialogues = [one.dialogue for one in examples]
-    seen = {cue for d in dialogues for turn in d.cues for cues in turn.values() for cue in cues}
-    seen |= {name for d in dialogues for pair in d.patterns for name in pair}
-    index = {name: number for number, name in enumerate(sorted(seen - BY_CONVENTION.keys()))}
-    tables = []
-    for dialogue in dialogues:
-        table = np.zeros((*dialogue.candidates.shape, len(index)))
-        for turn, candidates in enumerate(dialogue.cues):
-            for place, cues in enumerate(candidates.values()):
-                table[turn, place, [index[cue] for cue in cues if cue in index]] = 1
-        tables.append((table, np.array([[index[n] for n in pair] for pair in dialogue.patterns])))
+def by_names(one: Example) -> Example:
+    """The same dialogue, without the cues that rest on the model's pronouns.
+
+    The model was trained on these novels, so they alone would teach too much trust in it.
+    """
+    hidden = re.compile(r"tag: pronoun|acts |(narrated|subject|tagged) [-+]")
+    cues = [
+        {
+            chain: {c: v for c, v in own.items() if not hidden.match(c)}
+            for chain, own in turn.items()
+        }
+        for turn in one.cues
+    ]
+    return one._replace(cues=cues)
+
+
+def fit(examples: Sequence[Example], penalty: float = PENALTY) -> Weights:
+    """The weights that make the annotated speakers and hearers likeliest."""
+    seen = {cue for one in examples for turn in one.cues for cues in turn.values() for cue in cues}
+    names = sorted(seen - BY_CONVENTION.keys())
+    kinds = sorted({name for one in examples for link in one.links for name in link})
+
+    # [turns, novels, candidates]. A short dialogue is filled up with turns that nobody speaks.
+    shape = max(len(one.cues) for one in examples), len(examples), MOST_CANDIDATES
+    candidates, table = np.full(shape, NOBODY), np.zeros((*shape, len(names)))
+    linked = np.zeros((*shape[:2], len(kinds)))
+    free, annotated = allowed = np.full((2, *shape, 2), -np.inf)
+    allowed[..., 0, :] = 0
+    for novel, one in enumerate(examples):
+        for turn, link in enumerate(one.links):
+            linked[turn, novel] = [kind in link for kind in kinds]
+            for place, (chain, cues) in enumerate(one.cues[turn].items()):
+                at = turn, novel, place
+                candidates[at], table[at] = chain, [cues.get(name, 0) for name in names]
+                free[at] = BY_CONVENTION[RULED_OUT][:2] if RULED_OUT in cues else 0
+                fits = [one.right.get((turn, role), chain) == chain for role in (0, 1)]
+                annotated[at] = np.where(fits, free[at], -np.inf)
+    is_offered = np.where(np.isinf(free), -np.inf, 0)
+    columns = np.repeat([[name not in PROMINENCE, True] for name in names], 2, axis=1)
+    table, linked = (csr_array(rows.reshape(-1, rows.shape[-1])) for rows in (table, linked))
+
+    def parts(weights: Floats) -> tuple[Floats, Floats]:
+        cues, moves = np.split(weights, [4 * len(names)])
+        return cues.reshape(-1, 4), moves.reshape(-1, len(MOVES))
+
+    def partition(weights: Floats, allowed: Floats) -> tuple[float, Floats]:
+        """The log of the total weight of the allowed sequences, and its gradient."""
+        of_cues, of_moves = parts(weights)
+        own, prominence = np.split((table @ of_cues).reshape(*shape, 4), 2, axis=3)
+        moves = (linked @ of_moves).reshape(*shape[:2], -1)
+        field = Dialogue.of(candidates, own + allowed, prominence + is_offered, moves)
+        forward, backward = field.messages()
+
+        # [moves, turns, novels, candidates, 2]: the chance of each move, with who has each role.
+        same, entering = field.same(slice(-1), slice(1, None)), field.entering
+        ways = moved(forward[:-1], same, np.ones(entering[1:].shape), entering[1:])
+        taken, ahead = np.zeros((len(MOVES), *entering.shape)), (field.evidence * backward)[1:]
+        taken[0, 0] = roles(forward[0] * backward[0])
+        taken[:, 1:] = [roles(way * ahead) for way in ways]
+        taken *= np.moveaxis(field.moves, 2, 0)[..., None, None]
+        taken /= taken.sum(axis=(0, 3), keepdims=True)
+        entered = (taken * ENTERS[:, None, None, None]).sum(axis=0)
+        entered -= entered.sum(axis=2, keepdims=True) * entering
+        of_cues = table.T @ np.append(taken.sum(axis=0), entered, axis=3).reshape(-1, 4) * columns
+        of_moves = linked.T @ taken[..., 0].sum(axis=3).reshape(len(MOVES), -1).T
+        return np.log(forward.sum(axis=(2, 3))).sum(), np.append(of_cues, of_moves)
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        total, gradient = penalty * weights @ weights / 2, penalty * weights
-        for (dialogue, right, _), (table, named) in zip(examples, tables, strict=True):
-            for sign, allowed in ((1, dialogue.is_candidate), (-1, dialogue.is_candidate & right)):
-                scores = np.where(allowed, table @ weights, -np.inf)
-                for turn, joint in beliefs(dialogue.candidates, scores, weights[named]):
-                    shapes = np.tensordot(joint, patterns(dialogue.candidates, turn), 3)
-                    cues = joint.sum(axis=(0, 1)) @ table[turn]
-                    gradient += sign * cues
-                    gradient[named[turn]] += sign * shapes
-                    # The log of the partition function is the expected score plus the entropy.
-                    entropy = _entropy(joint) - _entropy(joint.sum(axis=2))
-                    total += sign * (cues @ weights + shapes @ weights[named[turn]] + entropy)
-        return float(total), gradient
+        (whole, slope), (right, own) = partition(weights, free), partition(weights, annotated)
+        away = weights - start
+        return whole - right + penalty * away @ away / 2, slope - own + penalty * away
 
-    options = {"maxiter": 60}
-    best = minimize(loss, np.zeros(len(index)), jac=True, method="L-BFGS-B", options=options).x
-    return dict(zip(index, best.round(2).tolist(), strict=True))
+    widths = dict.fromkeys(names, 4) | dict.fromkeys(kinds, len(MOVES))
+    start = np.concatenate([EXPECTED.get(name, np.zeros(width)) for name, width in widths.items()])
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 30}).x
+    rows = (row for part in parts(best.round(2)) for row in part.tolist())
+    return dict(zip(names + kinds, rows, strict=True)) | BY_CONVENTION
 
 
-def _entropy(chances: Floats) -> float:
-    return -float((chances * np.log(chances + 1e-300)).sum())
-
-
-def accuracy(examples: Sequence[Example], weights: dict[str, float]) -> str:
+def accuracy(examples: Sequence[Example], weights: Weights) -> str:
     """How many annotated quotations get their speaker's main chain."""
     results = []
-    for dialogue, _, answers in examples:
-        speaker, chance = dialogue.speakers(weights)
+    for cues, links, _, answers in examples:
+        people, chance = parties(cues, links, {**weights, OWN_PARAGRAPH: [0] * 4})
         results += [
-            (t >= 0 and speaker[t] in chains, chance[t] * (t >= 0)) for t, chains in answers
+            (t >= 0 and people[t, 0] in chains, chance[t, 0] * (t >= 0)) for t, chains in answers
         ]
     right, chance = np.array(results).T
     sure = chance >= 0.8
@@ -180,6 +263,7 @@ if __name__ == "__main__":
         [example(*one) for one in resolved(corpus)]
         for corpus in ("litbank:train:bundled", "litbank:dev")
     )
-    learned = fit(train)
-    WEIGHTS.write_text(json.dumps(learned | BY_CONVENTION, indent=0) + "\n", "utf-8")
+    learned = fit([*train, *map(by_names, train)])
+    lines = (f"{json.dumps(name)}: {json.dumps(row)}" for name, row in learned.items())
+    WEIGHTS.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
     print("litbank:dev:", accuracy(dev, learned))

@@ -28,6 +28,10 @@ _SPEECH_VERBS = frozenset(_IRREGULAR.split()) | {
     for stem in [verb[:-1] + "ie" if verb.endswith("y") else verb]
     for form in (verb, stem + "s", stem.removesuffix("e") + "ed", verb.removesuffix("e") + "ing")
 }
+_SPEECH_NOUNS = str.split(
+    "answer comment cry exclamation greeting observation question rejoinder remark reply response "
+    "retort thought words"
+)
 _TAG_LENGTH = 12
 """The most tokens between a quotation and the verb that follows it."""
 _LONGEST_PARAGRAPH = 500
@@ -51,20 +55,28 @@ class _Clauses:
         speech = words.lower.isin(*_SPEECH_VERBS) & ~quoted
 
         # The parser often misreads "said Anna", so an inverted subject is found by position.
-        since = position - np.maximum.accumulate(np.where(quoted, position, -3))
+        since = position - np.maximum.accumulate(np.where(quoted, position, -_TAG_LENGTH))
+        since[position - since < words.document_offsets[words.document]] = _TAG_LENGTH
         after_quotation = (since == 1) | ((since == 2) & np.roll(relation.isin("punct"), 1))
-        after_quotation &= position - since >= words.document_offsets[words.document]
+        speech |= _other_tags(words, since)
         inverted = np.flatnonzero(speech & (after_quotation | words.lower.isin("according")))
         heads = np.flatnonzero(nominal & ~words.deprel.isin("nmod:poss"))
         following = np.append(heads, len(words))[np.searchsorted(heads, inverted)]
         near = following < np.minimum(
             inverted + 6, words.document_offsets[words.document[inverted] + 1]
         )
+        stops = np.cumsum(np.append(words.lower.isin(".", ";"), False))
+        near &= stops[following] == stops[inverted]
         whole = words.ancestor(
             ~(relation.isin("flat", "compound") | words.deprel.isin("nmod:desc"))
         )
         named = whole[following[near]]
         subject[inverted[near]] = np.where(nominal[named], named, following[near])
+        # In `"No," was Anna's reply` the speaker is the possessor, if there is one.
+        owner = words.child(words.deprel.isin("nmod:poss"))[subject[inverted]]
+        is_owned = words.lower.isin(*_SPEECH_NOUNS)[subject[inverted]]
+        is_copula = words.lower.isin("was", "were", "came")[inverted]
+        subject[inverted] = np.select([is_owned, is_copula], [owner, -1], subject[inverted])
         speech &= words.upos.isin("VERB") | np.isin(position, inverted)
         animate = words.upos.isin("PROPN") | words.lower.isin("he", "she", "i")
         self.subject: Ints = subject
@@ -110,6 +122,22 @@ class _Clauses:
         return verbs[-1] if verbs else -1
 
 
+def _other_tags(words: Words, since: Ints) -> Bools:
+    """[tokens]: any past tense in `"No," puffed Anna` and `"No," the old man broke in`.
+
+    `since` counts the tokens since the last quoted one.
+    """
+    is_past = words.xpos.isin("VBD") | words.lower.isin("put")
+    is_past &= (since > 0) & (since < _TAG_LENGTH // 2)
+    mark = np.where(is_past, np.arange(len(words)) - since, 0)
+    goes_on = words.form.apply(str.islower, bool)[mark + is_past]
+    is_open = words.lower.isin(",")[mark - 1] | (goes_on & words.lower.isin("?", "!")[mark - 1])
+    is_nominal = words.upos.isin("DET", "ADJ", "NOUN", "PROPN", "PRON")
+    others = np.cumsum(~is_nominal | words.xpos.isin("WDT", "WP"))
+    found: Bools = is_past & is_open & (others - others[mark] == 1)
+    return found
+
+
 def _within(tokens: list[int], low: int, high: int) -> list[int]:
     return tokens[bisect_left(tokens, low) : bisect_left(tokens, high)]
 
@@ -133,6 +161,8 @@ def attribute(words: Words, quotations: list[Quotation], quoted: Bools) -> list[
         if verb >= 0 and verb < openings[i] and not _introduces(words, quotation):
             verb = -1
         after = clauses.tag_after(quotation, high)
+        if verb >= 0 and spent < low and after > quotation.stop + _TAG_LENGTH // 2:
+            after = -1  # `Anna said, "No," and went out while Tom laughed`
         # In `"Well," she said, "go"` the verb is spent on the first part, and the second runs on.
         is_split = verb >= 0 and spent >= low and words.sentence[spent] == words.sentence[verb]
         verb = after if after >= 0 else -1 if is_split else verb

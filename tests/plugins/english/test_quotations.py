@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import corefkit
-from corefkit_english.speakers.turn_taking import beliefs
+from corefkit_english.speakers.cast import Cast
+from corefkit_english.speakers.turn_taking import Dialogue, roles
 
 DIALOGUE = """Ruth found Tom in the garden.
 
@@ -122,14 +123,48 @@ def test_a_describer_that_cannot_attribute_is_named(cli, toy):
 
 def test_the_beliefs_are_those_of_counting_every_sequence():
     rng = np.random.default_rng(0)
-    candidates = np.array([[-1, *rng.permutation(3)[:2]] for _ in range(5)])
-    scores, weights = rng.normal(size=(5, 3)), rng.normal(size=(5, 2))
-    expected = np.zeros((5, 3))
-    for places in product(range(3), repeat=5):
-        who = [-1, -1, *candidates[range(5), places]]
-        total = scores[range(5), places].sum()
-        for turn, (a, b, c) in enumerate(zip(who, who[1:], who[2:], strict=False)):
-            total += (c >= 0) * (weights[turn, 0] if c == b else weights[turn, 1] * (c == a))
-        expected[range(5), places] += np.exp(total)
-    for turn, joint in beliefs(candidates, scores, weights):
-        assert joint.sum(axis=(0, 1)) == pytest.approx(expected[turn] / expected[turn].sum())
+    who = np.array([[-1, *rng.permutation(3)[:2]] for _ in range(3)])
+    dialogue = Dialogue.of(who, *rng.normal(size=(2, 3, 3, 2)), rng.normal(size=(3, 7)))
+    expected = np.zeros((3, 3, 2))
+    for pairs in product(product(range(3), repeat=2), repeat=3):
+        weight = 1
+        for turn, (speaker, hearer) in enumerate(pairs):
+            speaks, hears = dialogue.entering[turn, [speaker, hearer], [0, 1]]
+            (a, b), (c, d) = who[turn - 1, list(pairs[turn - 1])], who[turn, [speaker, hearer]]
+            fits = [speaks * hears, (a, b) == (c, d), (a, b) == (d, c), (a == c) * hears]
+            fits += [(b == d) * speaks, (a == d) * speaks, (b == c) * hears]
+            weight *= dialogue.moves[turn] @ fits if turn else speaks * hears
+            weight *= dialogue.evidence[turn, speaker, hearer]
+        for turn, pair in enumerate(pairs):
+            expected[turn, pair, [0, 1]] += weight
+    found = roles(np.multiply(*dialogue.messages()))
+    assert found / found.sum(1, keepdims=True) == pytest.approx(expected / expected[0, :, 0].sum())
+
+
+@pytest.mark.parametrize("tag", ["put in Ruth", "Ruth broke in", "was Ruth's reply"])
+def test_any_verb_may_tag_a_quotation(resolver, tag):
+    text = f"Tom looked at the clock.\n\n“We are late again,” {tag}."
+    assert said(resolver(text))[0][1] == "Ruth"
+
+
+def test_a_wife_is_the_mrs_of_her_husbands_surname(resolver):
+    text = (
+        "Mrs. Ward came in with Miss Lee. Miss Lee sat down. Mr. Ward was reading.\n\n"
+        "“It is late,” said Mr. Ward.\n\n“It is not late at all,” said his wife."
+    )
+    assert [speaker for _, speaker in said(resolver(text))] == ["Mr. Ward", "Mrs. Ward"]
+
+
+def test_whoever_is_called_by_name_answers(resolver):
+    text = (
+        "Ann, Ruth and Tom sat down.\n\n“Where is the key, Ruth?” asked Tom.\n\n“In the kitchen.”"
+    )
+    assert [speaker for _, speaker in said(resolver(text))] == ["Tom", "Ruth"]
+
+
+def test_a_letter_does_not_make_its_writer_the_narrator(resolver):
+    mentions = resolver._pipeline.mentions([corefkit.Document("Ann wrote. I came. I saw. " * 2)])
+    is_ann = np.array(mentions.text.tolist()) == "Ann"
+    for own, kind in ((4, "narrator"), (2, "named")):
+        chain = np.where(is_ann | (np.cumsum(~is_ann) <= own), 0, np.arange(len(mentions)))
+        assert Cast(mentions, chain, np.zeros_like(is_ann)).kind[0] == kind
