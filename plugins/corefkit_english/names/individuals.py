@@ -24,6 +24,8 @@ _FREQUENT = 10
 """A writer who uses two names this often has settled on them, for two people."""
 _HABITUAL = 5
 """How often a name must occur for its use to show whose it is."""
+_STRAY = 2
+"""A name that occurs no more often may be a slip, or a rare form of another."""
 _MOST_RIVALS = 40
 _SCENE = 10
 """Two names are used side by side if at most this many sentences apart."""
@@ -79,6 +81,9 @@ def individuals(
             joined[person] = usual
             usual.absorb(person)
             usual.gender = usual.gender or person.gender
+            if person.name.first == usual.name.first:
+                for stray in person.rivals:  # it may be one more of this person's names
+                    stray.is_sure &= stray is usual or stray.count > _STRAY
     bearer = {name: joined.get(person, person) for name, person in bearer.items()}
     people = list(dict.fromkeys(bearer.values()))
 
@@ -268,7 +273,7 @@ def _usual_bearer(person: _Individual) -> _Individual | None:
     name, rivals = person.name, person.rivals
     if _is_lone(name) and person.count >= _FREQUENT:  # a stray "Ann Lee" is no rival of "Ann Ward"
         most = max((rival.count for rival in rivals), default=0)
-        rivals = [rival for rival in rivals if rival.count > min(2, most / 2)]
+        rivals = [rival for rival in rivals if rival.count > min(_STRAY, most / 2)]
     family = [rival for rival in rivals if rival.name.last == name.last != rival.name.first]
     if _is_miss(name) and person.count >= _FREQUENT:
         return _eldest(person, family)
@@ -301,7 +306,7 @@ def _settle(person: _Individual) -> None:
     name = person.name
     rivals = [rival for rival in person.rivals if rival.is_sure]
     if not person.rivals:
-        person.is_sure = person.count > 1 or not _is_lone(name)
+        person.is_sure &= person.count > 1 or not _is_lone(name)
         return
     is_surname = _is_lone(name) and any(
         rival.name.last == name.last != rival.name.first for rival in person.rivals

@@ -171,7 +171,7 @@ def test_a_first_name_is_not_that_of_a_minor_person_in_other_scenes():
 
 
 def test_a_stray_full_name_is_no_rival_for_a_frequent_first_name():
-    assert ["Ann", "Ann Ward"] in people(*["Ann", "Ann", "Ann Ward"] * 6, "Ann Lee")
+    assert people(*["Ann", "Ann", "Ann Ward"] * 6, "Ann Lee") == [["Ann", "Ann Ward"]]
 
 
 def test_a_first_name_alone_is_not_for_one_who_nearly_always_has_a_rank():
