@@ -6,6 +6,7 @@ Each corpus gives two files in `build/lessons`. A corpus that has them already i
 """
 
 import pickle
+import re
 import sys
 from pathlib import Path
 
@@ -25,7 +26,13 @@ from corefkit_neural.networks.passages import passages, read
 BUILD = Path(__file__).parents[2] / "build"
 ANNOTATED = ("ontogum:train:permissive", "craft:train:openings")
 """These follow the guidelines that the model is to follow, and keep their own chains."""
-MODEL_LABELLED = ("gap:development", "litbank:train:bundled", "tne:train:bundled", "ewt:train")
+MORE_NEWS = "tne:train"
+"""Of this, only the articles that are about people and that the teacher did not learn from."""
+MODEL_LABELLED = (
+    *("gap:development", "litbank:train:bundled", "tne:train:bundled", "ewt:train"),
+    MORE_NEWS,
+)
+_HE_OR_SHE = re.compile(r"\b(?:he|him|his|she|her)\b", re.IGNORECASE)
 
 
 def files_of(corpus: str) -> tuple[Path, Path]:
@@ -47,6 +54,9 @@ def label(corpus: str) -> None:
     registry = corefkit.load_registry()
     teacher = Pipeline.load(find_model("large", None, registry), registry)
     originals = list(corefkit.read_corpus(corpus))
+    if corpus == MORE_NEWS:
+        unseen = originals[len(list(corefkit.read_corpus(f"{corpus}:bundled"))) :]
+        originals = [article for article in unseen if len(_HE_OR_SHE.findall(article.text)) > 1]
     encoded = fitting.annotate(originals, teacher.recipe, registry, 1, BUILD / "large").documents
     encoded = [evolve(document, guidelines=teacher.recipe.guidelines) for document in encoded]
     labelled, states = [], []

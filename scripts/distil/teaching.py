@@ -14,6 +14,7 @@ import numpy as np
 import student
 import torch
 from attrs import frozen
+from renaming import Renamer
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -25,18 +26,21 @@ from corefkit_neural.encoder.minilm import CLOSING, OPENING, WIDTH, WINDOW
 from corefkit_neural.encoder.pieces import Pieces
 
 CHECKPOINT = lessons.BUILD / "lessons" / "student.pt"
-PASSES, PIECES_A_STEP = 4, 1100
+PASSES, PIECES_A_STEP = 5, 1100
 PRETRAINED_RATE, NEW_RATE, WARM_UP = 4e-4, 1.5e-3, 0.02
 WEIGHTS = {"states": 4.0, "tags": 0.5, "relations": 0.5, "arcs": 0.8, "links": 4.0}
 _LIMITS = (48, 96, 160, WINDOW, WINDOW, WINDOW, WINDOW)
 """Some texts are read in short windows, as users' short texts will be."""
-_LOWER_CASE = 0.04
+_LOWER_CASE, _RENAMED, _MASKED = 0.04, 0.8, 0.06
+"""The shares of windows without capitals, of texts with new names, and of rare pieces hidden."""
+_MASK, _FIRST_RARE = 103, 2500
+_PRONOUN_WEIGHT = 2.0
 _FARTHEST = 48
 _IMPOSSIBLE = -1e4
 _IGNORED = -100
 
-Window = tuple[int, slice]
-"""A document's number, and some of its pieces."""
+Window = tuple[int, Pieces, slice]
+"""A document's number, its pieces, and some of them."""
 
 
 @frozen(eq=False)
@@ -44,7 +48,7 @@ class Lessons:
     """All the corpora, end to end. The arrays have a row for each word."""
 
     words: Words
-    pieces: list[Pieces]
+    renamer: Renamer
     states: Array
     tags: Categories
     chain: Ints
@@ -52,7 +56,7 @@ class Lessons:
 
     @classmethod
     def read(cls) -> "Lessons":
-        corpora, tokenizer = (*lessons.ANNOTATED, *lessons.MODEL_LABELLED), student.tokenizer()
+        corpora = (*lessons.ANNOTATED, *lessons.MODEL_LABELLED)
         documents = [document for corpus in corpora for document in lessons.documents_of(corpus)]
         words = Words(documents)
         key, chain = Key.of(words, documents), np.full(len(words), -1)
@@ -68,17 +72,20 @@ class Lessons:
                 zip(words.upos.tolist(), words.xpos.tolist(), words.feats.tolist(), strict=True),
             )
         )
-        return cls(words, [Pieces.of(d, tokenizer) for d in documents], states, tags, chain)
+        return cls(words, Renamer(documents), states, tags, chain)
 
     def steps(self, random: np.random.Generator) -> list[list[Window]]:
-        """One pass. Like lengths go together, to pad less."""
-        windows = [
-            (number, window)
-            for number, pieces in enumerate(self.pieces)
-            for window in pieces.windows(int(random.choice(_LIMITS) * random.uniform(0.8, 1)))
-            if len(pieces.words_in(window)[1])
-        ]
-        sizes = np.array([window.stop - window.start for _, window in windows])
+        """One pass, which reads short texts about people twice. Like lengths go together."""
+        windows, tokenizer = [], student.tokenizer()
+        for number, document in enumerate(self.words.documents):
+            has_people = self.renamer.has_people(number)
+            for _ in range(1 + (has_people and len(document.tokens or ()) < WINDOW // 2)):
+                is_renamed = has_people and random.random() < _RENAMED
+                text = self.renamer.renamed(number, random) if is_renamed else document
+                pieces = Pieces.of(text, tokenizer)
+                cuts = pieces.windows(int(random.choice(_LIMITS) * random.uniform(0.8, 1)))
+                windows += [(number, pieces, cut) for cut in cuts if len(pieces.words_in(cut)[1])]
+        sizes = np.array([window.stop - window.start for *_, window in windows])
         order = np.argsort(sizes + random.uniform(0, 4, len(sizes)))
         steps = [
             [windows[n] for n in order[block]] for block in blocks(sizes[order], PIECES_A_STEP)
@@ -87,20 +94,21 @@ class Lessons:
 
     def inputs(self, step: list[Window], random: np.random.Generator) -> tuple[Tensor, ...]:
         """The ids, shapes and lengths of the padded windows."""
-        lengths = [window.stop - window.start + 2 for _, window in step]
+        lengths = [window.stop - window.start + 2 for *_, window in step]
         ids, shapes = np.zeros((2, len(step), max(lengths)), dtype=np.int64)
-        for row, ((number, window), length) in enumerate(zip(step, lengths, strict=True)):
-            own = self.pieces[number].shapes[window]
-            ids[row, :length] = [OPENING, *self.pieces[number].ids[window], CLOSING]
+        for row, ((_, pieces, window), length) in enumerate(zip(step, lengths, strict=True)):
+            own = pieces.shapes[window]
+            ids[row, :length] = [OPENING, *pieces.ids[window], CLOSING]
             shapes[row, 1 : length - 1] = own - own % 3 * (random.random() < _LOWER_CASE)
+        ids[(ids >= _FIRST_RARE) & (random.random(ids.shape) < _MASKED)] = _MASK
         return torch.from_numpy(ids), torch.from_numpy(shapes), torch.tensor(lengths)
 
     def pooled(self, step: list[Window], states: Tensor) -> tuple[Tensor, Ints]:
         """[windows, words, width], and [windows, words]: each word's row, or -1 for padding."""
-        found = [self.pieces[number].words_in(window) for number, window in step]
+        found = [pieces.words_in(window) for _, pieces, window in step]
         tokens = np.full((len(step), max(len(offsets) - 1 for *_, offsets in found)), -1)
         shares = np.zeros((*tokens.shape, states.shape[1]), dtype=np.float32)
-        for row, ((number, _), (words, parts, offsets)) in enumerate(zip(step, found, strict=True)):
+        for row, ((number, *_), (words, parts, offsets)) in enumerate(zip(step, found, strict=True)):
             own = np.arange(words.start, words.stop) + self.words.document_offsets[number]
             tokens[row, : len(own)] = own
             shares[row, row_of(offsets), parts + 1] = 1
@@ -113,6 +121,7 @@ class Heads(nn.Module):
     def __init__(self, data: Lessons) -> None:
         super().__init__()
         width, self.data = WIDTH, data
+        self.is_pronoun = data.words.feature("Person").isin("3") & data.words.upos.isin("PRON")
         self.states = nn.Linear(width, data.states.shape[1])
         self.hidden = nn.Linear(width, 256)
         self.tags = nn.Linear(256, len(data.tags.values))
@@ -144,13 +153,14 @@ class Heads(nn.Module):
         def entropy(scores: Tensor, answers: Ints) -> Tensor:
             return functional.cross_entropy(scores, torch.from_numpy(answers.astype(np.int64)))
 
+        weights = torch.from_numpy(np.where(self.is_pronoun[rows], _PRONOUN_WEIGHT, 1)).float()
         states = torch.from_numpy(data.states[rows]).float()
         return {
             "states": functional.mse_loss(self.states(x[filled]), states),
             "tags": entropy(self.tags(hidden[filled]), data.tags.codes[rows]),
             "relations": entropy(self.relations(hidden[filled]), data.words.deprel.codes[rows]),
             "arcs": entropy(arcs[filled], head[filled]),
-            "links": (links.logsumexp(1) - (links + wrong).logsumexp(1)).mean(),
+            "links": ((links.logsumexp(1) - (links + wrong).logsumexp(1)) * weights).mean(),
         }
 
 
