@@ -101,8 +101,8 @@ class MentionFinder:
         """
         (seen,) = stages.annotate(self.annotator, [document], training=False)
         parser = None if document.syntax else self.parser
-        readers = (parser, self.describer, *readers)
-        if any("vectors" in getattr(reader, "needs", ()) for reader in readers):
+        readers = (self.describer, *readers)
+        if parser or any("vectors" in getattr(reader, "needs", ()) for reader in readers):
             seen = self._encoded(seen)
         words = Words(stages.parse(parser, [seen]) if parser else [seen])
         return stages.describe(self.describer, Key.of(words, [document]).mentions)

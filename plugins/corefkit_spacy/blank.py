@@ -11,6 +11,7 @@ from unicodedata import category
 from attrs import evolve, frozen
 
 from corefkit.document import Document, Tokens
+from corefkit.lines import QUOTED_LINE
 from corefkit.options import option
 from corefkit_spacy.annotator import language_check
 from corefkit_spacy.boundaries import english_openings, layout_breaks
@@ -55,7 +56,7 @@ class BlankAnnotator:
             nlp = _pipeline(self.language or _ANY_LANGUAGE)
             with nlp.memory_zone():  # or the vocabulary would grow with every new word of a stream
                 is_english = self.language == "en"
-                tokens = tokens or (tokenize if is_english else _tokenize)(nlp, text, breaks)
+                tokens = tokens or (tokenize if is_english else _tokenize)(nlp, _unquoted(text), breaks)
         if not tokens:
             return None
         opens = set(_openings(text, tokens))
@@ -77,6 +78,11 @@ def _pipeline(language: str) -> "Language":
         nlp = spacy.blank(_ANY_LANGUAGE)
     nlp.vocab.lex_attr_getters = {}  # they take most of the time, and nothing reads them
     return nlp
+
+
+def _unquoted(text: str) -> str:
+    """The `>` before a quoted line is layout, like its indentation, and may stand inside a name."""
+    return QUOTED_LINE.sub(lambda marks: " " * len(marks[0]), text)
 
 
 def _tokenize(nlp: "Language", text: str, breaks: Sequence[int]) -> Tokens:

@@ -22,7 +22,7 @@ class Renamer:
     """The people of some labelled documents. New names are drawn from theirs."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
-        self._documents, self._names = documents, _names_by_document(documents)
+        self._names = _names_by_document(documents)
         self._pools = defaultdict(list)
         for name in sorted(set().union(*self._names)):
             self._pools[_gender(name)].append(name)
@@ -30,13 +30,13 @@ class Renamer:
     def has_people(self, number: int) -> bool:
         return bool(self._names[number])
 
-    def renamed(self, number: int, random: np.random.Generator) -> Document:
-        """A document with the same tokens, trees, chains and judgements, and other names."""
-        document, new = self._documents[number], {}
+    def new_names(self, number: int, random: np.random.Generator) -> dict[str, str]:
+        """Another word for each word of a name in a document."""
+        new = {}
         for name in sorted(self._names[number]):
             pool = self._pools[_gender(name) if random.random() < _KEEPS_GENDER else Gender.UNKNOWN]
             new[name] = pool[random.integers(len(pool))]
-        return _respelt(document, new)
+        return new
 
 
 def _gender(name: str) -> Gender:
@@ -73,7 +73,10 @@ def _names_by_document(documents: Sequence[Document]) -> list[set[str]]:
     return [set() if d.turns else a - b for d, a, b in zip(documents, names, kept, strict=True)]
 
 
-def _respelt(document: Document, new: dict[str, str]) -> Document:
+def respelt(document: Document, new: dict[str, str]) -> Document:
+    """The document with these words replaced, and the same trees, chains and judgements."""
+    if not new:
+        return document
     tokens, text = document.tokens, document.text
     assert tokens is not None
     parts, growth, at = [], np.zeros(len(text) + 1, dtype=np.int64), 0

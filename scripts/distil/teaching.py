@@ -8,13 +8,14 @@ head words. A checkpoint is kept in `build/lessons`, from which the same command
 
 import time
 from collections import Counter
+from itertools import product
 
 import lessons
 import numpy as np
 import student
 import torch
 from attrs import frozen
-from renaming import Renamer
+from renaming import Renamer, respelt
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -52,16 +53,15 @@ class Lessons:
     states: Array
     tags: Categories
     chain: Ints
-    """For a mention's head, its chain, or else -1."""
+    """[words, 2]: the chain of the phrase that a word heads, and of the coordination; or -1."""
 
     @classmethod
     def read(cls) -> "Lessons":
         corpora = (*lessons.ANNOTATED, *lessons.MODEL_LABELLED)
         documents = [document for corpus in corpora for document in lessons.documents_of(corpus)]
         words = Words(documents)
-        key, chain = Key.of(words, documents), np.full(len(words), -1)
-        simple = ~key.mentions.is_coordination
-        chain[key.mentions.head[simple]] = key.gold.chain[simple]
+        key, chain = Key.of(words, documents), np.full((len(words), 2), -1)
+        chain[key.mentions.head, key.mentions.is_coordination.astype(int)] = key.gold.chain
         states = np.concatenate([np.load(lessons.files_of(corpus)[1]) for corpus in corpora])
         sample = states[::50].astype(np.float32)
         states -= sample.mean(axis=0).astype(np.float16)
@@ -81,8 +81,8 @@ class Lessons:
             has_people = self.renamer.has_people(number)
             for _ in range(1 + (has_people and len(document.tokens or ()) < WINDOW // 2)):
                 is_renamed = has_people and random.random() < _RENAMED
-                text = self.renamer.renamed(number, random) if is_renamed else document
-                pieces = Pieces.of(text, tokenizer)
+                names = self.renamer.new_names(number, random) if is_renamed else {}
+                pieces = Pieces.of(respelt(document, names), tokenizer)
                 cuts = pieces.windows(int(random.choice(_LIMITS) * random.uniform(0.8, 1)))
                 windows += [(number, pieces, cut) for cut in cuts if len(pieces.words_in(cut)[1])]
         sizes = np.array([window.stop - window.start for *_, window in windows])
@@ -108,7 +108,9 @@ class Lessons:
         found = [pieces.words_in(window) for _, pieces, window in step]
         tokens = np.full((len(step), max(len(offsets) - 1 for *_, offsets in found)), -1)
         shares = np.zeros((*tokens.shape, states.shape[1]), dtype=np.float32)
-        for row, ((number, *_), (words, parts, offsets)) in enumerate(zip(step, found, strict=True)):
+        for row, ((number, *_), (words, parts, offsets)) in enumerate(
+            zip(step, found, strict=True)
+        ):
             own = np.arange(words.start, words.stop) + self.words.document_offsets[number]
             tokens[row, : len(own)] = own
             shares[row, row_of(offsets), parts + 1] = 1
@@ -144,8 +146,10 @@ class Heads(nn.Module):
         arcs = arcs + torch.from_numpy(sentence[:, None] != sentence[..., None]) * _IMPOSSIBLE
 
         # A word that has no antecedent in its window points at itself.
-        chain, earlier = np.where(filled, data.chain[tokens], -1), places < places[:, None]
-        right = (chain[:, None] == chain[..., None]) & (chain >= 0)[..., None] & earlier
+        chain = np.where(filled[..., None], data.chain[tokens], -1)
+        sides = product(chain.transpose(2, 0, 1), repeat=2)
+        same = ((own[..., None] == other[:, None]) & (other[:, None] >= 0) for own, other in sides)
+        right = np.any(list(same), axis=0) & (places < places[:, None])
         right[:, places, places] = ~right.any(2)
         links = (links + torch.from_numpy(places > places[:, None]) * _IMPOSSIBLE)[filled]
         wrong = torch.from_numpy(~right[filled]) * _IMPOSSIBLE

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 _LONGEST_WORD = 40
 _PLAIN = str.maketrans("“”„‘’ʼ", "\"\"\"'''")
+_EMOJI = re.compile("[\u231a-\u23fa\u2600-\u27bf\u2b1b-\u2b55\ufe0f\U0001f000-\U0001faff]")
+_CODE = re.compile(r"`[^`]+`")
+_LIKE_PRONOUNS = frozenset(["WHO", "ITS", "HIS", "SHE", "HE", "IT"])
 _CLINGING = re.compile(r"[,.;:!?)\]%]+|'[a-z]{1,2}|n't", re.IGNORECASE)
 """Tokenised corpora put a space before these, and the encoder's own training text did not."""
 _USUAL_FILL = 0.86
@@ -105,7 +108,11 @@ def _spelt_out(document: Document) -> tuple[str, list[int], list[int], list[int]
     starts, ends, sentences = [], [], []
     at, previous, speaker = 0, "", None
     for number, (start, end) in enumerate(zip(tokens.starts, tokens.ends, strict=True)):
-        word = text[start : min(end, start + _LONGEST_WORD)].translate(_PLAIN)
+        word = text[start : min(end, start + _LONGEST_WORD)]
+        if not word.isalnum():
+            word = _familiar(word)
+        elif word in _LIKE_PRONOUNS and previous in ("the", "The", "("):
+            word = "NASA"  # an acronym that an uncased vocabulary cannot mistake
         spaced = number and start > tokens.ends[number - 1] and not _CLINGING.fullmatch(word)
         gap = " " if spaced else ""
         if number in opens:
@@ -118,3 +125,10 @@ def _spelt_out(document: Document) -> tuple[str, list[int], list[int], list[int]
         ends.append(at := at + len(gap) + len(word))
         parts += gap, (previous := word)
     return "".join(parts).encode(errors="replace").decode(), starts, ends, sentences
+
+
+def _familiar(word: str) -> str:
+    """The corpora have no emoji and no code, so these are shown as what they do in a sentence."""
+    if _EMOJI.search(word):
+        return "!"
+    return "Linux" if _CODE.fullmatch(word) else word.translate(_PLAIN)
