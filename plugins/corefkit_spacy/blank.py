@@ -56,7 +56,9 @@ class BlankAnnotator:
             nlp = _pipeline(self.language or _ANY_LANGUAGE)
             with nlp.memory_zone():  # or the vocabulary would grow with every new word of a stream
                 is_english = self.language == "en"
-                tokens = tokens or (tokenize if is_english else _tokenize)(nlp, _unquoted(text), breaks)
+                tokens = tokens or (tokenize if is_english else _tokenize)(
+                    nlp, _unquoted(text), breaks
+                )
         if not tokens:
             return None
         opens = set(_openings(text, tokens))
@@ -76,7 +78,8 @@ def _pipeline(language: str) -> "Language":
         nlp = spacy.blank(_ANY_LANGUAGE if code in ("ja", "ko", "th", "vi", "zh") else code)
     except ImportError:
         nlp = spacy.blank(_ANY_LANGUAGE)
-    nlp.vocab.lex_attr_getters = {}  # they take most of the time, and nothing reads them
+    # A word's shape and the like take most of the time, and nothing reads them.
+    nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
     return nlp
 
 

@@ -1,17 +1,17 @@
 """Write the trained student into the package, as an ONNX graph with int8 weights.
 
-python scripts/distil/export.py
+python -m scripts.distil.export
 """
 
 import numpy as np
-import student
 import torch
 from onnx import TensorProto
-from teaching import CHECKPOINT
 
 from corefkit.arrays import Floats
 from corefkit_neural.encoder.graph import RUNTIME, Graph, quantized
 from corefkit_neural.encoder.minilm import GRAPH, TOKENIZER, WIDTH
+from scripts.distil import student
+from scripts.distil.teaching import CHECKPOINT
 
 _GATES = [0, 3, 1, 2]
 """ONNX has the gates as input, output, forget and content; PyTorch has the output last."""
@@ -51,7 +51,7 @@ def export() -> None:
     )
     states = node("Reshape", states, np.array([1, -1, 2 * student.RECURRENT]))
     result = node("Add", x, graph.dense(states, "joined"))
-    inputs = dict.fromkeys(("ids", "places", "shapes"), (TensorProto.INT64, []))
+    inputs = dict.fromkeys(("ids", "places", "shapes"), (TensorProto.INT64, ()))
     GRAPH.write_bytes(graph.serialized(inputs, [result], WIDTH))
     student.tokenizer().save(str(TOKENIZER), pretty=False)
 

@@ -1,6 +1,6 @@
 """What the large model teaches the default one: its trees, its chains and its word states.
 
-    python scripts/distil/lessons.py [CORPUS ...]
+    python -m scripts.distil.lessons [CORPUS ...]
 
 Each corpus gives two files in `build/lessons`. A corpus that has them already is skipped.
 """
@@ -9,6 +9,7 @@ import pickle
 import re
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from attrs import evolve
@@ -79,7 +80,7 @@ def label(corpus: str) -> None:
 
 def _states(teacher: Pipeline, words: Words) -> list[Array]:
     """[words, 3 widths] for each passage: what the parser, detector and selector make of a word."""
-    stages = (teacher.finder.parser, teacher.finder.detector, teacher.linker.selector)
+    stages: Any = (teacher.finder.parser, teacher.finder.detector, teacher.linker.selector)
     return [
         np.hstack([read(s.layers, passage, s.state["inputs"], s.options) for s in stages]).astype(
             np.float16

@@ -1,16 +1,14 @@
 """Train the default model and the three that differ from it only in learner and strategy.
 
-    python scripts/distil/models.py
+    python -m scripts.distil.models
 
 Their parser, detector and selector are fitted once. Vectors and checkpoints go to `build/default`.
 """
 
 from pathlib import Path
 
-import lessons
 import numpy as np
 from attrs import evolve
-from renaming import Renamer, respelt
 
 import corefkit
 from corefkit import progress
@@ -18,6 +16,8 @@ from corefkit._io.corpora import credit
 from corefkit._pipeline.training import fitting
 from corefkit._runtime.models.recipe import read_recipe
 from corefkit.document import Document
+from scripts.distil import lessons
+from scripts.distil.renaming import Renamer, respelt
 
 ROOT = Path(__file__).parents[2]
 RECIPE, MODELS = ROOT / "examples/recipes/default.toml", ROOT / "plugins/corefkit_english/models"

@@ -60,7 +60,8 @@ def _names_by_document(documents: Sequence[Document]) -> list[set[str]]:
     chains = defaultdict(list)
     for row in np.flatnonzero(np.isin(head, list(phrases))).tolist():
         chains[key.mentions.document[row], chain[row]].append(phrases[head[row]])
-    names, kept = [set() for _ in documents], [set() for _ in documents]
+    names: list[set[str]] = [set() for _ in documents]
+    kept: list[set[str]] = [set() for _ in documents]
     for (number, own), spellings in chains.items():
         fullest = max(spellings, key=len)
         if any(fullest.isdisjoint(spelling) for spelling in spellings):
@@ -79,7 +80,8 @@ def respelt(document: Document, new: dict[str, str]) -> Document:
         return document
     tokens, text = document.tokens, document.text
     assert tokens is not None
-    parts, growth, at = [], np.zeros(len(text) + 1, dtype=np.int64), 0
+    parts: list[str] = []
+    growth, at = np.zeros(len(text) + 1, dtype=np.int64), 0
     for start, end in zip(tokens.starts, tokens.ends, strict=True):
         if (name := new.get(text[start:end])) is not None:
             parts += text[at:start], name

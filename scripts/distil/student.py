@@ -54,7 +54,8 @@ class Student(nn.Module):
             x = self._fed(self._attended(x, filled, name), name)
         mirrored = torch.where(filled, lengths[:, None] - 1 - places, places)[..., None]
         backward = self.lstms[1](x.take_along_dim(mirrored, 1))[0].take_along_dim(mirrored, 1)
-        return x + self.joined(torch.cat([self.lstms[0](x)[0], backward], -1))
+        context: Tensor = self.joined(torch.cat([self.lstms[0](x)[0], backward], -1))
+        return x + context
 
     @torch.no_grad()
     def narrow(self, samples: Sequence[tuple[Tensor, Tensor, Tensor]]) -> None:
@@ -83,13 +84,13 @@ class Student(nn.Module):
         return self._normalized(x, "embeddings.LayerNorm")
 
     def _attended(self, x: Tensor, filled: Tensor, name: str) -> Tensor:
-        projected = [
+        query, key, value = (
             self._dense(x, f"{name}.attention.self.{part}")
-            .unflatten(-1, (HEADS, -1))
+            .view(*x.shape[:2], HEADS, -1)
             .swapaxes(1, 2)
             for part in ("query", "key", "value")
-        ]
-        heads = functional.scaled_dot_product_attention(*projected, filled[:, None, None])
+        )
+        heads = functional.scaled_dot_product_attention(query, key, value, filled[:, None, None])
         x = x + self._dense(heads.swapaxes(1, 2).flatten(2), f"{name}.attention.output.dense")
         return self._normalized(x, f"{name}.attention.output.LayerNorm")
 

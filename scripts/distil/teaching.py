@@ -1,6 +1,6 @@
 """Train the bundled encoder on the large model's lessons.
 
-    python scripts/distil/teaching.py
+    python -m scripts.distil.teaching
 
 Throwaway heads make it imitate the teacher's word states, and predict tags, arcs and links between
 head words. A checkpoint is kept in `build/lessons`, from which the same command goes on.
@@ -9,13 +9,11 @@ head words. A checkpoint is kept in `build/lessons`, from which the same command
 import time
 from collections import Counter
 from itertools import product
+from typing import Any
 
-import lessons
 import numpy as np
-import student
 import torch
 from attrs import frozen
-from renaming import Renamer, respelt
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -25,6 +23,8 @@ from corefkit.gold import Key
 from corefkit.words import Words
 from corefkit_neural.encoder.minilm import CLOSING, OPENING, WIDTH, WINDOW
 from corefkit_neural.encoder.pieces import Pieces
+from scripts.distil import lessons, student
+from scripts.distil.renaming import Renamer, respelt
 
 CHECKPOINT = lessons.BUILD / "lessons" / "student.pt"
 PASSES, PIECES_A_STEP = 5, 1100
@@ -92,7 +92,9 @@ class Lessons:
         ]
         return [steps[number] for number in random.permutation(len(steps))]
 
-    def inputs(self, step: list[Window], random: np.random.Generator) -> tuple[Tensor, ...]:
+    def inputs(
+        self, step: list[Window], random: np.random.Generator
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """The ids, shapes and lengths of the padded windows."""
         lengths = [window.stop - window.start + 2 for *_, window in step]
         ids, shapes = np.zeros((2, len(step), max(lengths)), dtype=np.int64)
@@ -133,7 +135,7 @@ class Heads(nn.Module):
 
     def forward(self, x: Tensor, tokens: Ints) -> dict[str, Tensor]:
         data, filled, places = self.data, tokens >= 0, np.arange(tokens.shape[1])
-        rows, hidden = tokens[filled], self.hidden(x).relu()
+        rows, hidden, words = tokens[filled], self.hidden(x).relu(), torch.from_numpy(filled)
         step = torch.from_numpy((places - places[:, None]).clip(-_FARTHEST, _FARTHEST) + _FARTHEST)
         arcs, links = (
             (halves := sides(x).chunk(2, -1))[0] @ halves[1].mT / 128**0.5
@@ -151,7 +153,7 @@ class Heads(nn.Module):
         same = ((own[..., None] == other[:, None]) & (other[:, None] >= 0) for own, other in sides)
         right = np.any(list(same), axis=0) & (places < places[:, None])
         right[:, places, places] = ~right.any(2)
-        links = (links + torch.from_numpy(places > places[:, None]) * _IMPOSSIBLE)[filled]
+        links = (links + torch.from_numpy(places > places[:, None]) * _IMPOSSIBLE)[words]
         wrong = torch.from_numpy(~right[filled]) * _IMPOSSIBLE
 
         def entropy(scores: Tensor, answers: Ints) -> Tensor:
@@ -160,10 +162,10 @@ class Heads(nn.Module):
         weights = torch.from_numpy(np.where(self.is_pronoun[rows], _PRONOUN_WEIGHT, 1)).float()
         states = torch.from_numpy(data.states[rows]).float()
         return {
-            "states": functional.mse_loss(self.states(x[filled]), states),
-            "tags": entropy(self.tags(hidden[filled]), data.tags.codes[rows]),
-            "relations": entropy(self.relations(hidden[filled]), data.words.deprel.codes[rows]),
-            "arcs": entropy(arcs[filled], head[filled]),
+            "states": functional.mse_loss(self.states(x[words]), states),
+            "tags": entropy(self.tags(hidden[words]), data.tags.codes[rows]),
+            "relations": entropy(self.relations(hidden[words]), data.words.deprel.codes[rows]),
+            "arcs": entropy(arcs[words], head[filled]),
             "links": ((links.logsumexp(1) - (links + wrong).logsumexp(1)) * weights).mean(),
         }
 
@@ -176,7 +178,7 @@ def teach() -> None:
     model.narrow([data.inputs(step, random) for step in steps[:20]])
     pretrained = [*model.bert.values(), model.positions]
     new = [p for p in (*model.parameters(), *heads.parameters()) if p is not model.positions]
-    groups = [{"params": pretrained}, {"params": new}]
+    groups: list[dict[str, Any]] = [{"params": pretrained}, {"params": new}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.02, fused=True)
     done = 0
     if CHECKPOINT.exists():
@@ -194,7 +196,9 @@ def teach() -> None:
         states = model(*data.inputs(step, np.random.default_rng(number)))
         losses = heads(*data.pooled(step, states))
         optimizer.zero_grad()
-        sum(WEIGHTS[name] * loss for name, loss in losses.items()).backward()
+        torch.autograd.backward(
+            torch.stack([WEIGHTS[name] * losses[name] for name in losses]).sum()
+        )
         nn.utils.clip_grad_norm_([*pretrained, *new], 1.0, foreach=True)
         optimizer.step()
         recent.update({name: loss.item() / 100 for name, loss in losses.items()})

@@ -46,6 +46,9 @@ class GrowingChains:
         self._kind: list[int] = kind.tolist()
         self._apart = _never_one(mentions) if consistent else {}
         self._bearers = possible_bearers(mentions, individual) if consistent else {}
+        is_they = pronoun & (mentions.number == Number.PLURAL) & (mentions.person == 3)
+        self._is_they: list[bool] = (is_they & consistent).tolist()
+        self._has_company: list[bool] = _has_company(mentions).tolist()
         self._position: list[int] = mentions.first.tolist()
         self._reach: list[float] = np.where(
             is_passing(mentions) & consistent, REACH, np.inf
@@ -71,6 +74,8 @@ class GrowingChains:
     def fit(self, anaphor: int, candidate: int) -> bool:
         """Whether the two chains may become one."""
         if self._position[anaphor] - self._position[candidate] > self._reach[anaphor]:
+            return False
+        if self._is_they[anaphor] and self._has_company[candidate]:
             return False
         a, b = self.root(anaphor), self.root(candidate)
         if a == b:
@@ -125,6 +130,17 @@ def _is_no_one_person(mentions: Mentions) -> Bools:
     pointed_at = words.upos.isin("PRON")[head] & words.feature("PronType").isin("Dem")[head]
     figure = words.form.apply(str.isdigit, bool)[head] & (mentions.stop - mentions.first == 1)
     found: Bools = several | pointed_at | figure | (common & (mentions.gender == Gender.NEUTER))
+    return found
+
+
+def _has_company(mentions: Mentions) -> Bools:
+    """Named people who share a sentence. After "Ann met Bo", "they" is both, and so is neither."""
+    is_one = mentions.type.isin("person") & (mentions.number != Number.PLURAL)
+    rows = np.flatnonzero(is_one & (mentions.form == Form.NAME) & (mentions.identity.codes >= 0))
+    sentence = mentions.sentence[rows]
+    distinct = np.unique(joint_key(sentence, mentions.identity.codes[rows]), return_index=True)[1]
+    found = np.zeros(len(mentions), dtype=bool)
+    found[rows] = np.bincount(sentence[distinct])[sentence] > 1
     return found
 
 

@@ -41,11 +41,11 @@ class Graph:
         self._config, self._weight = config, weight
 
     def serialized(
-        self, inputs: Mapping[str, tuple[int, list[int]]], outputs: Sequence[str], width: int
+        self, inputs: Mapping[str, tuple[int, Sequence[int]]], outputs: Sequence[str], width: int
     ) -> bytes:
         """The model. An input has a type, and the dimensions that follow [1, pieces]."""
 
-        def described(name: str, kind: int, shape: list[int]) -> Any:
+        def described(name: str, kind: int, shape: Sequence[int]) -> Any:
             return helper.make_tensor_value_info(name, kind, [1, "pieces", *shape])
 
         given = [described(name, *form) for name, form in inputs.items()]

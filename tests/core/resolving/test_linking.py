@@ -76,6 +76,19 @@ def test_a_subject_that_two_verbs_share_is_not_the_second_ones_object(registry, 
     assert links_of(mentions, {(1, 0): 0.9}, True).antecedent.tolist() == [-1, antecedent]
 
 
+@pytest.mark.parametrize(("other", "antecedent"), [("Bo", -1), ("Ann", 0)])
+def test_they_is_not_one_of_two_people_who_share_a_sentence(registry, other, antecedent):
+    they = "they/PRON/0/root/Number=Plur|Person=3|PronType=Prs"
+    words = Words([parsed(f"Ann/PROPN/0/root {other}/PROPN/1/dep | {they}")])
+    found = Mentions.at(words, np.arange(3), np.arange(3) + 1)
+    mentions = evolve(
+        build(registry, "describer", "ud").describe(found),
+        type=Categories.of(["person"] * 3),
+        identity=Categories.of(["Ann", other, None]),
+    )
+    assert links_of(mentions, {(2, 0): 0.9}, True).antecedent[2] == antecedent
+
+
 def test_consistency_falls_back_on_a_chain_of_the_right_gender():
     _, links = linked("ABx", {(2, 1): 0.6, (2, 0): 0.3}, True, genders=[F, M, F])
     assert links.antecedent.tolist() == [-1, -1, 0]

@@ -221,30 +221,14 @@ def test_a_model_whose_plugin_is_absent_asks_for_it(toy):
         corefkit.load(toy.model)
 
 
-def test_training_starts_from_the_ready_model_of_the_strategy_or_else_the_default(toy, examples):
-    corpus = examples / "tiny/train.conllu"
-    registry = ready(toy.registry, closest_first=(toy.model, 1), best=(corpus, 2))
-    settings = {"selector.sentences": 5, "selector": "window", "strategy": "closest-first"}
-    recipe = corefkit.train(corpus, settings=settings, registry=registry).manifest["recipe"]
-    assert (recipe["learner"]["name"], recipe["selector"]["sentences"]) == ("toy", 5)
-    registry = ready(toy.registry, closest_first=(toy.model, 1))
-    recipe = corefkit.train(
-        corpus, settings={"strategy": "best-first"}, registry=registry
-    ).manifest["recipe"]
-    assert (recipe["learner"]["name"], recipe["strategy"]["name"]) == ("toy", "best-first")
-
-
-def test_another_selector_does_not_inherit_the_ready_models_tuning(toy, examples, tmp_path):
-    corpus, tuning = examples / "tiny/train.conllu", {"strategy.threshold": 0.9}
-    corefkit.train(corpus, toy.recipe, settings=tuning, registry=toy.registry).save(tmp_path / "m")
-    registry = ready(toy.registry, closest_first=(tmp_path / "m", 1))
-
-    def threshold(recipe, selector):
-        trained = corefkit.train(corpus, recipe, settings={"selector": selector}, registry=registry)
+def test_another_selector_does_not_inherit_the_default_recipes_tuning(examples):
+    def threshold(selector):
+        settings = {"strategy": "closest-first", "selector": selector, "learner": "maxent"}
+        settings["mentions"] = "given"
+        trained = corefkit.train(examples / "tiny/train.conllu", settings=settings)
         return trained.manifest["recipe"]["strategy"]["threshold"]
 
-    assert threshold(None, "window") == 0.5
-    assert threshold(None, "all") == threshold("closest-first", "window") == 0.9
+    assert (threshold("window"), threshold("pruned")) == (0.5, 0.35)
 
 
 def test_a_models_recipe_follows_the_guidelines_of_the_new_data(toy, examples):

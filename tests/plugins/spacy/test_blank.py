@@ -31,6 +31,12 @@ def shown(text, language):
         ("ko", "그는 왔다. 좋다.", "그는 왔다 . | 좋다 ."),
         ("th", "ที่นั่น", "ที่ นั่ น"),
         ("fj", "Sa yaco mai. Sa kana.", "Sa yaco mai . | Sa kana ."),
+        ("en", "He joined Acme Inc. She left.", "He joined Acme Inc. | She left ."),
+        ("en", "Capt. Hale saw Fig. 2. Go on!", "Capt. Hale saw Fig. 2 . | Go on !"),
+        ("en", "Roe et al., 2011, agree.", "Roe et al . , 2011 , agree ."),
+        ("en", "He died. [3][4] She won.", "He died . [ 3 ] [ 4 ] | She won ."),
+        ("en", "We won🎉 They didn't.", "We won 🎉 | They did n't ."),
+        ("en", "> We met Ann\n> Roe. She left.", "We met Ann Roe . | She left ."),
         (None, "Anna kwam. Ze at.", "Anna kwam . | Ze at ."),
     ],
 )
