@@ -1,7 +1,4 @@
-"""Write the trained student into the package, as an ONNX graph with int8 weights.
-
-python -m scripts.distil.export
-"""
+"""Write the trained student into the package, as an ONNX graph with int8 weights."""
 
 import numpy as np
 import torch
@@ -54,7 +51,3 @@ def export() -> None:
     inputs = dict.fromkeys(("ids", "places", "shapes"), (TensorProto.INT64, ()))
     GRAPH.write_bytes(graph.serialized(inputs, [result], WIDTH))
     student.tokenizer().save(str(TOKENIZER), pretty=False)
-
-
-if __name__ == "__main__":
-    export()

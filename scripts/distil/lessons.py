@@ -1,13 +1,10 @@
 """What the large model teaches the default one: its trees, its chains and its word states.
 
-    python -m scripts.distil.lessons [CORPUS ...]
-
 Each corpus gives two files in `build/lessons`. A corpus that has them already is skipped.
 """
 
 import pickle
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -87,8 +84,3 @@ def _states(teacher: Pipeline, words: Words) -> list[Array]:
         )
         for passage in passages(words)
     ]
-
-
-if __name__ == "__main__":
-    for name in sys.argv[1:] or (*ANNOTATED, *MODEL_LABELLED):
-        label(name)

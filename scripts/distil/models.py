@@ -1,7 +1,5 @@
 """Train the default model and the three that differ from it only in learner and strategy.
 
-    python -m scripts.distil.models
-
 Their parser, detector and selector are fitted once. Vectors and checkpoints go to `build/default`.
 """
 
@@ -11,7 +9,6 @@ import numpy as np
 from attrs import evolve
 
 import corefkit
-from corefkit import progress
 from corefkit._io.corpora import credit
 from corefkit._pipeline.training import fitting
 from corefkit._runtime.models.recipe import read_recipe
@@ -65,8 +62,3 @@ def main() -> None:
         )
         model.save(MODELS / f"{strategy['name']}.corefkit")
         print(f"{strategy['name']}: CoNLL F1 {model.manifest['dev']['conll']['f1']:.1f} on {DEV}")
-
-
-if __name__ == "__main__":
-    with progress.shown():
-        main()

@@ -1,7 +1,5 @@
 """Train the bundled encoder on the large model's lessons.
 
-    python -m scripts.distil.teaching
-
 Throwaway heads make it imitate the teacher's word states, and predict tags, arcs and links between
 head words. A checkpoint is kept in `build/lessons`, from which the same command goes on.
 """
@@ -210,7 +208,3 @@ def teach() -> None:
             report = ", ".join(f"{name} {loss:.3f}" for name, loss in recent.items())
             print(f"{time.strftime('%X')} step {number} of {len(steps)}: {report}", flush=True)
             recent.clear()
-
-
-if __name__ == "__main__":
-    teach()

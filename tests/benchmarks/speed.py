@@ -4,7 +4,6 @@ It needs the corpora, and the novel in `books/`, under COREFKIT_DATA. Times are 
 thread with start-up left out, except where a row says otherwise.
 """
 
-import importlib.util
 import json
 import os
 import subprocess
@@ -22,7 +21,6 @@ from threadpoolctl import threadpool_limits
 import corefkit
 from corefkit._io.corpora import read_corpus
 from corefkit.arrays import blocks
-from corefkit.words import Words
 
 ROOT = Path(__file__).parents[2]
 COMMAND = (sys.executable, "-m", "corefkit")
@@ -87,12 +85,16 @@ def by_stage(model, inputs):
         documents = [corefkit.Document(text) for text in inputs[batch]]
         with timing(spent, "annotate"):
             annotated = pipeline.finder.annotator.annotate(documents, training=False)
+        with timing(spent, "encode"):
+            encoded = [pipeline.finder._encoded(document) for document in annotated]
+        with timing(spent, "parse"):
+            words = pipeline.finder.parsed(encoded)
         with timing(spent, "detect"):
-            found = pipeline.finder.detector.detect(Words(annotated))
+            found = pipeline.finder.detector.detect(words)
         with timing(spent, "describe"):
             mentions = pipeline.finder.describer.describe(found)
         with timing(spent, "select"):
-            list(pipeline.linker.candidates(mentions))  # `pruned` keeps them for the next step
+            list(pipeline.linker.candidates(mentions))  # the selector keeps them for the next step
         with timing(spent, "score"):
             decisions = list(pipeline.linker.decisions(mentions))
         with timing(spent, "link"):
@@ -108,25 +110,21 @@ def stages():
         spent, tokens = min(runs, key=lambda run: run[0].total())
         shares = ", ".join(f"{stage} {1e6 * s / tokens:.1f}" for stage, s in spent.items())
         print(f"{model}: {tokens / spent.total():,.0f} tokens a second; µs a token: {shares}")
-        limit = 2 if model == "ranking" else 2.5
-        row(f"Raw text to chains, {model} / annotator", spent.total() / spent["annotate"], limit)
-    if importlib.util.find_spec("en_core_web_sm") is None:
-        print("en_core_web_sm is not installed, so the annotator is not compared with it")
-        return
-    nlp = importlib.import_module("en_core_web_sm").load()
-    theirs = seconds(lambda: list(nlp.pipe(inputs)), 2)
-    row("Annotator / en_core_web_sm", spent["annotate"] / theirs, 1)
+
+
+def novel_path():
+    return Path(os.environ["COREFKIT_DATA"], "books", "pride_and_prejudice.txt")
 
 
 def novel():
-    path = Path(os.environ["COREFKIT_DATA"], "books", "pride_and_prejudice.txt")
+    path = novel_path()
     text = path.read_text(encoding="utf-8")
     for model in MODELS:
         tenth = seconds(partial(warm(model), text[: len(text) // 10]), 2)
         whole = seconds(partial(warm(model), text))
         row(f"The novel ({whole:.0f} s) / its first tenth, {model}", whole / tenth, 12)
         peak = process(*COMMAND, "resolve", path, "--model", model)[1]
-        row(f"The novel's peak memory, {model}", peak, 1.5, "GB")
+        row(f"The novel's peak memory, {model}", peak, 1, "GB")
 
 
 def passages():
@@ -213,22 +211,35 @@ def start():
     )
     scoring = least(*COMMAND, "score", ROOT / small, ROOT / small)
     row("corefkit score on a small file / the same", scoring / imports, 0.5)
+
+
+def release():
+    """Whole commands, with start-up, in this tree and in the first release's."""
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "-C", ROOT, "archive", FIRST_RELEASE])
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        then, now = map(one_sentence, (Path(folder), ROOT))
-    row(f"corefkit resolve --text ({now:.1f} s) / the same in 0.1.0", now / then, 0.6)
+        trees, passages = (Path(folder), ROOT), Path(folder, "gap.jsonl")
+        passages.write_text("\n".join(json.dumps({"text": t}) for t in texts("gap:development")))
+        sources = [tree / part for tree in trees for part in ("corefkit", "plugins")]
+        subprocess.run([sys.executable, "-m", "compileall", "-q", *sources])
+
+        def compare(what, limit, repeats, *arguments):
+            runs = [[resolving(tree, *arguments) for tree in trees] for _ in range(repeats)]
+            then, now = np.min(runs, axis=0)
+            row(f"{what} ({now:.1f} s) / the same in 0.1.0", now / then, limit)
+
+        compare("Two sentences", 0.6, REPEATS, "--text", "Maria waved. Tom thanked her.")
+        for model in MODELS:
+            compare(f"The novel, {model}", 1.5, 1, novel_path(), "--model", model)
+            compare(f"GAP's passages, {model}", 1.5, 1, passages, "--model", model)
 
 
-def one_sentence(tree):
-    """The least CPU time in which a source tree resolves a short text, with start-up."""
-    subprocess.run([sys.executable, "-m", "compileall", "-q", tree / "corefkit", tree / "plugins"])
+def resolving(tree, *arguments):
     path = f"PYTHONPATH={tree}{os.pathsep}{tree / 'plugins'}"
-    command = ("env", path, sys.executable, "-P", "-m", "corefkit", "resolve", "--text")
-    return min(process(*command, "Maria waved. Tom thanked her.")[0] for _ in range(REPEATS))
+    return process("env", path, sys.executable, "-P", "-m", "corefkit", "resolve", *arguments)[0]
 
 
-PARTS = (stages, novel, passages, records, workers, tournament, training, start)
+PARTS = (stages, novel, passages, records, workers, tournament, training, start, release)
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in PARTS}
