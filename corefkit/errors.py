@@ -3,6 +3,7 @@
 import difflib
 import warnings
 from collections.abc import Iterable
+from importlib.util import find_spec
 from os import PathLike
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "OutputError",
     "PluginError",
     "UsageError",
+    "require_extra",
     "unknown",
     "warn",
 ]
@@ -71,3 +73,11 @@ def unknown(what: str, name: str, valid: Iterable[str]) -> UsageError:
     close = difflib.get_close_matches(name, names, n=1)
     hint = f"; did you mean {close[0]!r}?" if close else ""
     return UsageError(f"unknown {what} {name!r}{hint} ({', '.join(names) or 'there are none'})")
+
+
+def require_extra(extra: str, purpose: str, *libraries: str) -> None:
+    """Answer a missing library with the command that installs that extra of corefkit."""
+    for library in libraries:
+        if find_spec(library) is None:
+            command = f"""run pip install ".[{extra}]" in corefkit's folder"""
+            raise PluginError(f"{purpose} needs {library}; {command}")

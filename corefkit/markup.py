@@ -1,10 +1,10 @@
-"""For a reader whose format holds HTML or other markup, as an e-book does."""
+"""For a reader or writer whose format holds HTML or other markup, as an e-book does."""
 
-from corefkit._io.markup import with_prose
+from corefkit._io.markup import as_written, with_prose
 from corefkit.document import Document, Origin
 from corefkit.source import Source
 
-__all__ = ["prose"]
+__all__ = ["as_written", "prose"]
 
 
 def prose(text: str, markup: str, source: Source) -> str:

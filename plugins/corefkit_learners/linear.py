@@ -12,7 +12,7 @@ from attrs import frozen
 
 from corefkit.arrays import Floats, Ints, ranges
 from corefkit.contracts import State
-from corefkit.errors import PluginError, warn
+from corefkit.errors import require_extra, warn
 from corefkit.options import option
 from corefkit.progress import step
 from corefkit.table import Groups, Table
@@ -174,10 +174,7 @@ class Liblinear:
 
 
 def _library() -> tuple[Any, Any]:
-    try:
-        from liblinear import liblinear, liblinearutil
-    except ImportError as error:
-        raise PluginError(
-            "training with the learner liblinear needs an extra: pip install 'corefkit[liblinear]'"
-        ) from error
+    require_extra("liblinear", "training this learner", "liblinear")
+    from liblinear import liblinear, liblinearutil
+
     return liblinear, liblinearutil.train

@@ -2,6 +2,7 @@
 
 from attrs import evolve
 
+from corefkit._io.decoding import declaring_utf8
 from corefkit._io.limits import Limits
 from corefkit._io.markup import gutenberg, html, markdown, subtitles
 from corefkit._io.markup.draft import Draft
@@ -67,3 +68,9 @@ def with_prose(document: Document, kind: str, limits: Limits | None = None) -> D
 def escaped(text: str, kind: str) -> str:
     """Plain text, as it must be spelt in that markup to stay plain text."""
     return _ESCAPES.get(kind, str)(text)
+
+
+def as_written(text: str, document: Document) -> str:
+    """A document's text, or its rewriting, for a file in UTF-8. A page must then declare that."""
+    is_html = html.is_page(text) or (document.prose and document.prose.markup == "html")
+    return declaring_utf8(text) if is_html else text

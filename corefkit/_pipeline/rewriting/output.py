@@ -6,8 +6,7 @@ from typing import Any, Self
 
 from attrs import evolve, frozen
 
-from corefkit._io.decoding import declaring_utf8
-from corefkit._io.markup.html import is_page
+from corefkit._io.markup import as_written
 from corefkit._io.writing import is_folder, output_format
 from corefkit._pipeline.resolver import Resolved, Resolver
 from corefkit._pipeline.rewriting.chunks import chunk_rewriter, chunks_of, split
@@ -100,9 +99,7 @@ def _rewritten(
         if document.error is not None:
             yield document
         elif format_of(document) == _TEXT:
-            text = rewritten.text
-            if is_page(text) or (document.prose and document.prose.markup == "html"):
-                text = declaring_utf8(text)  # which is what is written
+            text = as_written(rewritten.text, document)
             yield Document(text, document.id, fields=document.fields, origin=document.origin)
         else:
             fields = dict(document.fields)

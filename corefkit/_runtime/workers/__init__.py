@@ -21,7 +21,7 @@ from corefkit._runtime.workers.transport import (
     pack,
     unpack_result,
 )
-from corefkit.errors import CorefkitError, UsageError
+from corefkit.errors import CorefkitError, UsageError, require_extra
 
 __all__ = ["map_tasks", "worker_count"]
 
@@ -100,10 +100,9 @@ def _until_fault(tasks: Iterable[Task], faults: list[CorefkitError]) -> Iterable
 def _workers(function: bytes, jobs: int, scheduler: str | None) -> AbstractContextManager[Workers]:
     if scheduler is None:
         return _local_workers(function, jobs)
-    try:
-        from corefkit._runtime.workers.cluster import cluster_workers
-    except ImportError as error:
-        raise CorefkitError("a scheduler needs Dask: pip install 'corefkit[dask]'") from error
+    require_extra("dask", "a scheduler", "distributed")
+    from corefkit._runtime.workers.cluster import cluster_workers
+
     return cluster_workers(function, scheduler)
 
 

@@ -14,7 +14,7 @@ import typer
 from corefkit.cli.messages import examples, say
 from corefkit.cli.options import Components, KnownOption, ModelChoice, with_groups
 from corefkit.cli.startup import import_less
-from corefkit.errors import CorefkitError, CorefkitWarning, PluginError, UsageError
+from corefkit.errors import CorefkitError, CorefkitWarning, UsageError, require_extra
 
 app = typer.Typer()
 
@@ -48,13 +48,10 @@ def serve(
     token = os.environ.get("COREFKIT_TOKEN", "").strip()
     if not token and not _is_loopback(host):
         raise UsageError(f"other machines may reach {host or 'any address'}; set COREFKIT_TOKEN")
-    try:
-        import uvicorn
+    require_extra("serve", "the service", "fastapi", "uvicorn")
+    import uvicorn
 
-        from corefkit.service import create_app
-    except ImportError as error:
-        command = """run pip install ".[serve]" in corefkit's folder"""
-        raise PluginError(f"the service needs {error.name}; {command}") from error
+    from corefkit.service import create_app
 
     settings, registry = components.settings("recipe", "reader", "rewriter"), components.registry
     import_less(registry, choice.model, settings.recipe)

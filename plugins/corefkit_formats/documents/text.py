@@ -6,6 +6,7 @@ from typing import ClassVar, TextIO
 from attrs import frozen
 
 from corefkit.document import Document
+from corefkit.markup import as_written
 from corefkit.source import Source
 from corefkit_formats.losses import Losses
 
@@ -44,7 +45,7 @@ class TextWriter:
             is_whole_file = origin is not None and origin.line is None
             if origin and origin.has_bom and is_whole_file and not (between or stream.isatty()):
                 stream.write("\ufeff")
-            stream.write(between + document.text)
+            stream.write(between + as_written(document.text, document))
             ending = "" if document.text.endswith("\n") else "\n"
             between = ending + "\n"
         if stream.isatty():

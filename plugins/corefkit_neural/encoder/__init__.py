@@ -9,9 +9,8 @@ from attrs import frozen
 
 from corefkit.arrays import Array
 from corefkit.document import Document
-from corefkit.errors import ModelError
+from corefkit.errors import ModelError, require_extra
 from corefkit.options import option
-from corefkit_neural.extras import require
 
 if TYPE_CHECKING:
     from corefkit_neural.encoder.transformer import Transformer
@@ -40,7 +39,7 @@ class HuggingFace:
         return _loaded(*self._files(), tuple(self.layers)).encode(document)
 
     def _files(self) -> tuple[Path, str]:
-        require("large", "the encoder", *_LIBRARIES)
+        require_extra("large", "the encoder", *_LIBRARIES)
         from corefkit_neural.encoder.files import WEIGHTS, checksum, folder_of
 
         folder = folder_of(self.repository, self.path)

@@ -9,8 +9,8 @@ from attrs import evolve, frozen
 from corefkit import checkpoints, progress
 from corefkit.arrays import Array
 from corefkit.contracts import State
+from corefkit.errors import require_extra
 from corefkit.options import option
-from corefkit_neural.extras import require
 from corefkit_neural.networks.layers import Layers, Tensor
 
 _Step = TypeVar("_Step")
@@ -47,7 +47,7 @@ class Trained:
         return list(state["inputs"]["guidelines"])
 
     def check_training(self) -> None:
-        require("train", "training the neural stages", "torch")
+        require_extra("train", "training the neural stages", "torch")
 
     def train(
         self,

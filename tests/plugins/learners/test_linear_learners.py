@@ -123,5 +123,5 @@ def test_liblinear_is_needed_only_to_train(noisy, monkeypatch):
     state = Liblinear().fit(table, labels, 0)
     monkeypatch.setitem(sys.modules, "liblinear", None)
     assert (Liblinear().load(state).predict(table).argmax(axis=1) == labels).mean() > 0.7
-    with pytest.raises(PluginError, match=r"pip install 'corefkit\[liblinear\]'"):
+    with pytest.raises(PluginError, match=r'pip install "\.\[liblinear\]"'):
         Liblinear().fit(table, labels, 0)

@@ -113,8 +113,8 @@ def test_a_missing_or_damaged_file_is_an_error(tiny_encoder, tmp_path, name):
 
 
 def test_a_missing_extra_is_answered_with_its_command(tiny_encoder, monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(PluginError, match=r'needs onnxruntime; run pip install "\.\[large\]"'):
+    monkeypatch.setitem(sys.modules, "onnx", None)
+    with pytest.raises(PluginError, match=r'needs onnx; run pip install "\.\[large\]"'):
         HuggingFace(path=str(tiny_encoder)).identity()
 
 
