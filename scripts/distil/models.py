@@ -24,7 +24,7 @@ CREDITED = (
     *(corpus for corpus in lessons.MODEL_LABELLED if corpus != "tne:train:bundled"),
 )
 STRATEGIES = (
-    {"name": "round-robin", "pairing": "all", "step": "expected", "odds_00": 0.3},
+    {"name": "round-robin", "pairing": "all", "step": "expected", "odds_00": 0.5},
     {"name": "best-first", "sample": "all", "threshold": 0.3},
     {"name": "closest-first", "sample": "all", "threshold": 0.35},
 )

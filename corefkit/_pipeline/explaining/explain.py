@@ -150,5 +150,7 @@ def _detour(found: Explanation, analysis: Analysis, row: int) -> str:
     if row in analysis.links.to_topic:
         return ", as the topic of the conversation"
     if chosen is None or chosen.merit is None:
-        return ", as the previous mention of the same named person"
+        if analysis.links.antecedent[row] == analysis.links.namesake[row]:
+            return ", as the previous mention of the same named person"
+        return ", as the best that fits, although the strategy did not accept it"
     return f"; the better candidates' chains are {_KEPT_APART}"

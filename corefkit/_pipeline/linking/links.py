@@ -10,6 +10,7 @@ from attrs import frozen
 from corefkit._pipeline.known.marking import Listed
 from corefkit._pipeline.known.table import Entry
 from corefkit._pipeline.linking.consistency import GrowingChains, root_of
+from corefkit._pipeline.linking.predicates import without_predicates
 from corefkit.arrays import Floats, Ints, previous_equal, row_ranks
 from corefkit.candidates import Candidates, Verdict
 from corefkit.mentions import Gender, Mentions
@@ -67,6 +68,9 @@ def link(
             else:
                 rival = max(rival, backing)
         support[anaphor] = own, mine, rival
+    if consistent:
+        roots = components(antecedent, chains.namesake)
+        antecedent = without_predicates(mentions, antecedent, roots)
     codes = -1 - np.arange(len(mentions))
     codes[list(identities)] = list(identities.values())
     entries = {row: listed.entries[code] for row, code in identities.items()}
@@ -78,8 +82,9 @@ def _grow(chains: GrowingChains, contenders: list[list[_Contender]]) -> Ints:
     antecedent = np.full(len(contenders), -1)
     surest = np.array([ranked[0][2] if ranked else 0.0 for ranked in contenders])
     for anaphor in np.argsort(-surest, kind="stable").tolist():
+        least = chains.least_support(anaphor, any(allowed for _, allowed, _ in contenders[anaphor]))
         contenders[anaphor] = _fitting(contenders[anaphor], partial(chains.fit, anaphor))
-        acceptable = (candidate for candidate, allowed, _ in contenders[anaphor] if allowed)
+        acceptable = (c for c, allowed, share in contenders[anaphor] if allowed or share >= least)
         if (chosen := next(acceptable, int(chains.namesake[anaphor]))) >= 0:
             chains.join(anaphor, chosen)
             antecedent[anaphor] = chosen

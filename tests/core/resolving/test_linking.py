@@ -153,3 +153,32 @@ def test_she_is_not_a_demonstrative_or_a_figure(registry, thing):
     mentions = build(registry, "describer", "ud").describe(table)
     assert links_of(mentions, {(1, 0): 0.9}, False).antecedent.tolist() == [-1, 0]
     assert links_of(mentions, {(1, 0): 0.9}, True).antecedent.tolist() == [-1, -1]
+
+
+@pytest.mark.parametrize(
+    ("pronoun", "support", "consistent", "antecedent"),
+    [
+        ("him/PRON/0/root/Gender=Masc|Person=3", 0.05, True, 0),
+        ("him/PRON/0/root/Gender=Masc|Person=3", 0.01, True, -1),
+        ("him/PRON/0/root/Gender=Masc|Person=3", 0.05, False, -1),
+        ("it/PRON/0/root/Gender=Neut|Person=3", 0.4, True, -1),
+        ("them/PRON/0/root/Number=Plur|Person=3", 0.4, True, -1),
+    ],
+)
+def test_only_he_or_she_takes_a_weak_candidate(registry, pronoun, support, consistent, antecedent):
+    words, heads = Words([parsed(f"cook/NOUN/0/root | {pronoun}")]), np.arange(2)
+    mentions = build(registry, "describer", "ud").describe(Mentions.at(words, heads, heads + 1))
+    refused = Verdict(np.array([np.nan]), np.array([support]))
+    assert (
+        link(mentions, [(all_earlier(mentions), refused)], consistent).antecedent[1] == antecedent
+    )
+
+
+@pytest.mark.parametrize(
+    ("guidelines", "antecedents"), [("ontonotes", [-1, -1, 0]), ("gum", [-1, 0, 1])]
+)
+def test_links_pass_over_a_predicate_where_it_is_no_mention(registry, guidelines, antecedents):
+    story = parsed("Ann/PROPN/3/nsubj is/AUX/3/cop chair/NOUN/0/root | she/PRON/0/root")
+    words, heads = Words([evolve(story, guidelines=guidelines)]), np.array([0, 2, 3])
+    mentions = build(registry, "describer", "ud").describe(Mentions.at(words, heads, heads + 1))
+    assert links_of(mentions, {(1, 0): 0.9, (2, 1): 0.9}, True).antecedent.tolist() == antecedents
