@@ -6,7 +6,6 @@ import sys
 from corefkit.cli.app import run
 run(sys.argv[1:])
 print(*sys.modules, file=sys.stderr)
-import sklearn
 """
 
 
@@ -21,5 +20,5 @@ def test_optional_libraries_are_imported_only_where_a_plugin_may_need_them(toy):
     (lean, few), (full, many) = resolved(), resolved("--plugin", toy.plugin)
     assert lean == full
     assert b"antecedent" in lean
-    assert not few & {"sklearn", "torch", "pandas", "matplotlib", "spacy.cli"}
-    assert "sklearn" in many
+    assert not few & {"sklearn", "torch", "lightgbm", "matplotlib", "spacy.cli"}
+    assert "spacy.cli" in many

@@ -18,7 +18,7 @@ from corefkit.words import Words
 _NO_ONE_PERSON = Gender.NEUTER
 """Beside the two genders of a person: a thing, or several."""
 _NEAR_ROWS = 8
-_LEAST_FOR_HE_OR_SHE, _LEAST_FOR_THEY = 0.02, 0.1
+_LEAST_FOR_HE_OR_SHE, _LEAST_FOR_THEY = 0.02, 0.2
 
 
 class GrowingChains:
@@ -49,7 +49,12 @@ class GrowingChains:
         self._bearers = possible_bearers(mentions, individual) if consistent else {}
         is_they = pronoun & (mentions.number == Number.PLURAL) & (mentions.person == 3)
         self._is_they: list[bool] = (is_they & consistent).tolist()
-        self._is_he_or_she: list[bool] = (gendered & pronoun & consistent).tolist()
+        self.least_support: list[float] = np.select(
+            [gendered & pronoun & consistent, is_they & consistent],
+            [_LEAST_FOR_HE_OR_SHE, _LEAST_FOR_THEY],
+            np.inf,
+        ).tolist()
+        """What each one needs to take a candidate that the strategy did not accept."""
         self._has_company: list[bool] = _has_company(mentions).tolist()
         self._position: list[int] = mentions.first.tolist()
         self._reach: list[float] = np.where(
@@ -72,16 +77,6 @@ class GrowingChains:
     def gender(self, mention: int) -> int:
         """The gender that its chain is committed to. Neuter stands for no one person."""
         return self._kind[self.root(mention)]
-
-    def least_support(self, anaphor: int, is_anaphoric: bool) -> float:
-        """What a candidate needs to be chosen although the strategy did not accept it.
-
-        "He" and "she" nearly always have an antecedent. "They" has one if the strategy says so,
-        even where the candidate that it accepted does not fit.
-        """
-        if self._is_he_or_she[anaphor]:
-            return _LEAST_FOR_HE_OR_SHE
-        return _LEAST_FOR_THEY if self._is_they[anaphor] and is_anaphoric else np.inf
 
     def fit(self, anaphor: int, candidate: int) -> bool:
         """Whether the two chains may become one."""

@@ -5,6 +5,7 @@ words, so they serve every model.
 """
 
 import json
+from collections import Counter, defaultdict
 from functools import cache
 from importlib.resources import files
 from itertools import accumulate
@@ -21,11 +22,9 @@ WEIGHTS = files("corefkit_english") / "data" / "rewriting.json"
 
 _NEAR = 40
 """Tokens."""
-_MOST_RIVALS = 20
+_MOST_RIVALS, _MOST_DOUBT = 20, 3
 _USUAL_IN_A_CHAT = {"other utterance": 0.0, "talk": 0.0}
 """In a corpus these mark loose speech, but every chat has them."""
-_ODDS_IN_A_CHAT = 0.69
-"""A question's pronoun is seldom empty or generic. This was set on CANARD's dev conversations."""
 
 
 class Chances:
@@ -42,11 +41,14 @@ class Chances:
         self._counts: dict[Pronoun | None, list[int]] = {}
         self._noun_before: dict[int, int] = {}
         """The last name or description of its chain before each mention, or else the mention."""
+        self._nouns: dict[int, Counter[str]] = defaultdict(Counter)
+        """The head words of each chain's names and descriptions."""
         latest: dict[int, int] = {}
         for row, chain in sorted(referents.chain.items()):
             self._noun_before[row] = latest.get(chain, row)
             if row in referents.own:
                 latest[chain] = row
+                self._nouns[chain][self._text.lower[referents.own[row].head]] += 1
 
     def of(self, row: int, path: Path) -> float:
         """The chance that a mention means what the path leads to."""
@@ -55,10 +57,11 @@ class Chances:
         if row in self._referents.to_topic and path.doubt <= -log(path.last):
             return path.last  # the topic stays in mind, however far back it lies
         weights = _weights()[self.kind(row)]
-        signs, odds = self.signs(row, path), weights["bias"]
+        signs = self.signs(row, path)
         if self._referents.is_conversation and row not in self._referents.own:
-            signs, odds = signs | _USUAL_IN_A_CHAT, odds + _ODDS_IN_A_CHAT
-        return 1 / (1 + exp(-odds - sum(weights[name] * value for name, value in signs.items())))
+            signs |= _USUAL_IN_A_CHAT
+        odds = weights["bias"] + sum(weights[name] * value for name, value in signs.items())
+        return 1 / (1 + exp(-odds))
 
     def kind(self, row: int) -> str:
         """The set of weights that a mention takes."""
@@ -70,10 +73,14 @@ class Chances:
         signs = {"weakest link": _logit(path.weakest), "own link": _logit(path.last)}
         if row in self._referents.own:
             return signs
-        noun = self._noun_before[row]
+        noun, nouns = self._noun_before[row], self._nouns[self._referents.chain[row]]
         rivals = self._rivals(PRONOUNS.get(text.lower[head]), self._head[noun] + 1, head)
         near = text.lower[max(head - _NEAR, self._tokens.start) : head]
         return signs | {
+            "all links": min(path.doubt, _MOST_DOUBT),
+            "nouns": log(nouns.total()),
+            "share of nouns": nouns[text.lower[short.head]] / nouns.total(),
+            "after a subject": text.relation[self._head[noun]] == "nsubj",
             "rivals": log1p(min(rivals, _MOST_RIVALS)),
             "sentences with rivals": log1p(self._sentence[row] - self._sentence[noun])
             * (rivals > 0),

@@ -162,10 +162,11 @@ def test_she_is_not_a_demonstrative_or_a_figure(registry, thing):
         ("him/PRON/0/root/Gender=Masc|Person=3", 0.01, True, -1),
         ("him/PRON/0/root/Gender=Masc|Person=3", 0.05, False, -1),
         ("it/PRON/0/root/Gender=Neut|Person=3", 0.4, True, -1),
-        ("them/PRON/0/root/Number=Plur|Person=3", 0.4, True, -1),
+        ("them/PRON/0/root/Number=Plur|Person=3", 0.05, True, -1),
+        ("them/PRON/0/root/Number=Plur|Person=3", 0.4, True, 0),
     ],
 )
-def test_only_he_or_she_takes_a_weak_candidate(registry, pronoun, support, consistent, antecedent):
+def test_some_pronouns_take_a_weak_candidate(registry, pronoun, support, consistent, antecedent):
     words, heads = Words([parsed(f"cook/NOUN/0/root | {pronoun}")]), np.arange(2)
     mentions = build(registry, "describer", "ud").describe(Mentions.at(words, heads, heads + 1))
     refused = Verdict(np.array([np.nan]), np.array([support]))

@@ -4,7 +4,7 @@ import pytest
 
 import corefkit
 
-CONLL_F1 = {"ranking": 63.0, "round-robin": 62.8}
+CONLL_F1 = {"ranking": 66.3, "round-robin": 66.1}
 
 
 @pytest.mark.usefixtures("data")

@@ -24,7 +24,7 @@ def test_the_strategy_picks_from_the_family_and_the_default_stays_small(registry
     with pytest.raises(UsageError, match="has the strategy ranking, not best-first"):
         strategy("large", "best-first")
     for asked in (None, "round-robin"):
-        assert find_model(None, asked, registry).recipe.get("encoder") is None
+        assert find_model(None, asked, registry).recipe["encoder"] == {"name": "minilm"}
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -9,6 +9,7 @@ from corefkit_neural.detector import NeuralDetector, _shapes, uncrossed
 from corefkit_neural.networks.layers import Layers
 from corefkit_neural.networks.passages import Passage, inputs_of, passages, read
 from corefkit_neural.networks.torch_layers import TorchLayers
+from corefkit_neural.networks.training import Trained
 from corefkit_neural.parser import best_tree
 
 
@@ -26,9 +27,10 @@ def test_numpy_computes_what_pytorch_trained():
 def test_padding_does_not_reach_a_words_state():
     words = sample_mentions()[0].words
     layers, inputs = TorchLayers({}, np.random.default_rng(0)), inputs_of(words)
-    together = read(layers, Passage.around(words, np.arange(len(words))), inputs, 8, 0).detach()
+    options = Trained(width=8, dropout=0)
+    together = read(layers, Passage.around(words, np.arange(len(words))), inputs, options).detach()
     for passage in passages(words):
-        alone = read(layers, passage, inputs, 8, 0).detach()
+        alone = read(layers, passage, inputs, options).detach()
         np.testing.assert_allclose(alone, together[passage.tokens], atol=1e-5)
 
 
