@@ -220,6 +220,9 @@ def release():
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         trees, passages = (Path(folder), ROOT), Path(folder, "gap.jsonl")
         passages.write_text("\n".join(json.dumps({"text": t}) for t in texts("gap:development")))
+        # As a plain install of that release has them: without PyTorch, and without later plugins.
+        Path(folder, "torch.py").write_text("raise ImportError")
+        Path(folder, "corefkit_neural.py").touch()
         sources = [tree / part for tree in trees for part in ("corefkit", "plugins")]
         subprocess.run([sys.executable, "-m", "compileall", "-q", *sources])
 

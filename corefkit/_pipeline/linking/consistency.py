@@ -18,7 +18,7 @@ from corefkit.words import Words
 _NO_ONE_PERSON = Gender.NEUTER
 """Beside the two genders of a person: a thing, or several."""
 _NEAR_ROWS = 8
-_LEAST_FOR_HE_OR_SHE, _LEAST_FOR_THEY = 0.02, 0.2
+_LEAST_FOR_HE_OR_SHE, _LEAST_FOR_OTHERS = 0.02, 0.2
 
 
 class GrowingChains:
@@ -49,12 +49,9 @@ class GrowingChains:
         self._bearers = possible_bearers(mentions, individual) if consistent else {}
         is_they = pronoun & (mentions.number == Number.PLURAL) & (mentions.person == 3)
         self._is_they: list[bool] = (is_they & consistent).tolist()
-        self.least_support: list[float] = np.select(
-            [gendered & pronoun & consistent, is_they & consistent],
-            [_LEAST_FOR_HE_OR_SHE, _LEAST_FOR_THEY],
-            np.inf,
-        ).tolist()
-        """What each one needs to take a candidate that the strategy did not accept."""
+        self._is_he_or_she: list[bool] = (gendered & pronoun & consistent).tolist()
+        self._is_it: list[bool] = (is_neuter & pronoun).tolist()
+        self._listed = listed
         self._has_company: list[bool] = _has_company(mentions).tolist()
         self._position: list[int] = mentions.first.tolist()
         self._reach: list[float] = np.where(
@@ -77,6 +74,17 @@ class GrowingChains:
     def gender(self, mention: int) -> int:
         """The gender that its chain is committed to. Neuter stands for no one person."""
         return self._kind[self.root(mention)]
+
+    def will_do(self, anaphor: int, candidate: int, support: float) -> bool:
+        """Whether a pronoun takes a candidate that fits, though the strategy did not accept it.
+
+        "He" and "she" nearly always have an antecedent, and "they" mostly. A listed thing may look
+        like a person to the model, as "Alexa" does.
+        """
+        if self._is_he_or_she[anaphor]:
+            return support >= _LEAST_FOR_HE_OR_SHE
+        is_likely = self._is_they[anaphor] or (self._is_it[anaphor] and candidate in self._listed)
+        return is_likely and support >= _LEAST_FOR_OTHERS
 
     def fit(self, anaphor: int, candidate: int) -> bool:
         """Whether the two chains may become one."""

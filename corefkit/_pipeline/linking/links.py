@@ -82,9 +82,12 @@ def _grow(chains: GrowingChains, contenders: list[list[_Contender]]) -> Ints:
     antecedent = np.full(len(contenders), -1)
     surest = np.array([ranked[0][2] if ranked else 0.0 for ranked in contenders])
     for anaphor in np.argsort(-surest, kind="stable").tolist():
-        least = chains.least_support[anaphor]
         contenders[anaphor] = _fitting(contenders[anaphor], partial(chains.fit, anaphor))
-        acceptable = (c for c, allowed, share in contenders[anaphor] if allowed or share >= least)
+        acceptable = (
+            candidate
+            for candidate, allowed, support in contenders[anaphor]
+            if allowed or chains.will_do(anaphor, candidate, support)
+        )
         if (chosen := next(acceptable, int(chains.namesake[anaphor]))) >= 0:
             chains.join(anaphor, chosen)
             antecedent[anaphor] = chosen

@@ -10,6 +10,7 @@ from attrs import frozen
 
 from corefkit.arrays import Array, Floats
 from corefkit.document import Document
+from corefkit_neural.encoder import runtime
 from corefkit_neural.encoder.pieces import Pieces
 
 GRAPH, TOKENIZER = (Path(__file__).parents[1] / "data" / f"minilm.{e}" for e in ("onnx", "json"))
@@ -48,14 +49,9 @@ def _checksum() -> int:
 
 @cache
 def _loaded() -> tuple[Any, Any]:
-    import onnxruntime
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(TOKENIZER))
     tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the products are too small to share out
     slower = ["SkipLayerNormFusion"]  # the fused operator takes five times as long as its parts
-    return tokenizer, onnxruntime.InferenceSession(
-        GRAPH, options, ["CPUExecutionProvider"], disabled_optimizers=slower
-    )
+    return tokenizer, runtime.session(GRAPH, 1, slower)  # the products are too small to share out

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
 from corefkit.arrays import Array, Floats, Ints
 from corefkit.document import Document
 from corefkit.errors import ModelError
-from corefkit_neural.encoder import graph
+from corefkit_neural.encoder import graph, runtime
 from corefkit_neural.encoder.pieces import Pieces
 
 _FAMILIES = ("bert", "roberta", "xlm-roberta")
@@ -47,9 +46,7 @@ class Transformer:
             self._positions += weight("embeddings.token_type_embeddings.weight")[0]
             self._embeddings = weight("embeddings.word_embeddings.weight").astype(np.float16)
             model = graph.serialized(config, weight, layers)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self._session = runtime.session(model, threads)
         self._shape = (len(layers), config["hidden_size"])
 
     def encode(self, document: Document) -> Array:
