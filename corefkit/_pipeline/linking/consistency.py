@@ -51,6 +51,7 @@ class GrowingChains:
         self._is_they: list[bool] = (is_they & consistent).tolist()
         self._is_he_or_she: list[bool] = (gendered & pronoun & consistent).tolist()
         self._is_it: list[bool] = (is_neuter & pronoun).tolist()
+        self._is_plural: list[bool] = (mentions.number == Number.PLURAL).tolist()
         self._listed = listed
         self._has_company: list[bool] = _has_company(mentions).tolist()
         self._position: list[int] = mentions.first.tolist()
@@ -83,7 +84,8 @@ class GrowingChains:
         """
         if self._is_he_or_she[anaphor]:
             return support >= _LEAST_FOR_HE_OR_SHE
-        is_likely = self._is_they[anaphor] or (self._is_it[anaphor] and candidate in self._listed)
+        is_likely = self._is_they[anaphor] and self._is_plural[candidate]
+        is_likely |= self._is_it[anaphor] and candidate in self._listed
         return is_likely and support >= _LEAST_FOR_OTHERS
 
     def fit(self, anaphor: int, candidate: int) -> bool:

@@ -22,7 +22,9 @@ WEIGHTS = files("corefkit_english") / "data" / "rewriting.json"
 
 _NEAR = 40
 """Tokens."""
-_MOST_RIVALS, _MOST_DOUBT = 20, 3
+_MOST_RIVALS = 20
+_MOST_GAIN = 2.5
+"""No context makes a replacement more than so many times as likely as its weakest link."""
 _USUAL_IN_A_CHAT = {"other utterance": 0.0, "talk": 0.0}
 """In a corpus these mark loose speech, but every chat has them."""
 
@@ -61,7 +63,7 @@ class Chances:
         if self._referents.is_conversation and row not in self._referents.own:
             signs |= _USUAL_IN_A_CHAT
         odds = weights["bias"] + sum(weights[name] * value for name, value in signs.items())
-        return 1 / (1 + exp(-odds))
+        return min(1 / (1 + exp(-odds)), _MOST_GAIN * path.weakest)
 
     def kind(self, row: int) -> str:
         """The set of weights that a mention takes."""
@@ -77,7 +79,6 @@ class Chances:
         rivals = self._rivals(PRONOUNS.get(text.lower[head]), self._head[noun] + 1, head)
         near = text.lower[max(head - _NEAR, self._tokens.start) : head]
         return signs | {
-            "all links": min(path.doubt, _MOST_DOUBT),
             "nouns": log(nouns.total()),
             "share of nouns": nouns[text.lower[short.head]] / nouns.total(),
             "after a subject": text.relation[self._head[noun]] == "nsubj",

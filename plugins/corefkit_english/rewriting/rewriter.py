@@ -27,7 +27,7 @@ class EnglishRewriter:
 
     only_language = "en"
 
-    confidence: float = option(0.82, "The least chance that a replacement is right.", low=0, high=1)
+    confidence: float = option(0.8, "The least chance that a replacement is right.", low=0, high=1)
     first_and_second: bool = option(False, 'Replace "I", "we" and "you" too.')
     descriptions: bool = option(False, 'Replace descriptions such as "the company" with names.')
 

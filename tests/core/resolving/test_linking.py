@@ -167,7 +167,8 @@ def test_she_is_not_a_demonstrative_or_a_figure(registry, thing):
     ],
 )
 def test_some_pronouns_take_a_weak_candidate(registry, pronoun, support, consistent, antecedent):
-    words, heads = Words([parsed(f"cook/NOUN/0/root | {pronoun}")]), np.arange(2)
+    number = "Plur" if "Plur" in pronoun else "Sing"
+    words, heads = Words([parsed(f"cook/NOUN/0/root/Number={number} | {pronoun}")]), np.arange(2)
     mentions = build(registry, "describer", "ud").describe(Mentions.at(words, heads, heads + 1))
     refused = Verdict(np.array([np.nan]), np.array([support]))
     assert (
