@@ -69,7 +69,7 @@ def business_names(mentions: Mentions) -> Iterator[list[int]]:
 
 def defined_terms(mentions: Mentions) -> Iterator[list[int]]:
     """What a bracket defines, as in `Acme Ltd (the "Seller")` and `heart rate (HR)`."""
-    refers = _refers(mentions)
+    refers = mentions.derive(referring)
     bounds = np.searchsorted(mentions.document, np.arange(len(mentions.words.documents) + 1))
     for number, document in enumerate(mentions.words.documents):
         text, (low, high) = document.text, bounds[number : number + 2]
@@ -138,7 +138,7 @@ def _sense(name: Name) -> int:
     return int(wordnet().proper[wordnet().entries.get(" ".join(name.words), -1)])
 
 
-def _refers(mentions: Mentions) -> Bools:
+def referring(mentions: Mentions) -> Bools:
     """The widest span of each head, unless it is indefinite, numbered, or part of another."""
     refers = np.zeros(len(mentions), dtype=bool)
     refers[np.unique(mentions.head * 2 + mentions.is_coordination, return_index=True)[1]] = True
@@ -152,7 +152,7 @@ def _rows_of_names(mentions: Mentions, wanted: Bools) -> Iterator[dict[Name, lis
     """For each document, the wanted rows that refer by each name."""
     names = mentions.derive(names_of)
     found: dict[int, dict[Name, list[int]]] = defaultdict(dict)
-    rows = np.flatnonzero(wanted & mentions.derive(_refers) & (names.text.codes >= 0))
+    rows = np.flatnonzero(wanted & mentions.derive(referring) & (names.text.codes >= 0))
     columns = (rows, mentions.document[rows], names.text.codes[rows])
     for row, document, code in zip(*(column.tolist() for column in columns), strict=True):
         found[document].setdefault(names.parsed[code], []).append(row)

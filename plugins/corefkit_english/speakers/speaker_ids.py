@@ -10,12 +10,17 @@ import numpy as np
 from corefkit.arrays import Ints, joint_key
 from corefkit.mentions import Form, Gender, Mentions, Number
 from corefkit_english.grammar import pronoun_features
-from corefkit_english.names.parts import names_of, parse_name
+from corefkit_english.names.parts import Name, names_of, parse_name
 from corefkit_english.speakers.speech import speech_of
 
-_JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_JOINTS = re.compile(r"(?<=[a-z])(?<!Mc)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 _PRONOUN_REACH = 300
 """How many tokens back the person whom "he said" stands for is looked for."""
+
+
+def parse_label(label: str) -> Name:
+    """The name in a speaker's label, which may be written as "RuthWard" or "ruth_ward"."""
+    return parse_name(_JOINTS.sub(" ", label))
 
 
 class SpeakerIds:
@@ -74,7 +79,7 @@ class SpeakerIds:
     def labelled(self, document: int, label: str, token: int) -> int:
         """The key of a speaker's label: that of the document's mentions of that name, if any."""
         if (document, label) not in self._labels:
-            name = parse_name(_JOINTS.sub(" ", label))
+            name = parse_label(label)
             index = self._index()
             words = [" ".join(name.words), name.last, name.first]
             key = next((index.pop((document, w)) for w in words if (document, w) in index), None)

@@ -1,4 +1,4 @@
-"""The turns of a conversation: given ones, e-mails, or those of a `Name:` transcript."""
+"""The turns of a conversation: given ones, letters, or those of a `Name:` transcript."""
 
 import re
 from collections import Counter
@@ -7,12 +7,12 @@ from itertools import groupby
 import numpy as np
 
 from corefkit.arrays import Bools
-from corefkit.lines import QUOTED_LINE
 from corefkit.words import Words
 from corefkit_english.grammar import pronoun_features
 from corefkit_english.lexicons.first_names import first_names
 from corefkit_english.lexicons.wordnet import wordnet
 from corefkit_english.names.parts import parse_name
+from corefkit_english.speakers.letters import emails, letters
 from corefkit_english.speakers.utterances import Source, Utterance
 
 _LONGEST_LABEL = 60
@@ -24,13 +24,6 @@ _LABEL = re.compile(
     (?: \s? [(\[] [^()\[\]\n]* [)\]] )? [*_ ]* \Z""",
     re.VERBOSE,
 )
-_HEADERS = re.compile(
-    r"^From: .*\n(?:(?:To|Cc|Bcc|Date|Sent|Subject|Reply-To): .*\n)+", re.MULTILINE
-)
-_PARTY = re.compile(
-    r"""^(From|To): +"?([^\W\d_][^<>,;@"\r\n]*?)"?(?: *<[^<>\n]*>)?\s*$""", re.MULTILINE
-)
-_OTHERS_WORDS = re.compile(rf"{QUOTED_LINE.pattern}|^(?:From: |----|.*\bwrote:\s*$)", re.MULTILINE)
 _ROLES = frozenset(
     str.split(
         "q a question answer interviewer interviewee host guest moderator agent customer "
@@ -53,8 +46,10 @@ def find_turns(words: Words) -> list[Utterance]:
     for number, document in enumerate(words.documents):
         if document.turns:
             turns += _given(words, number)
-        elif len(by_document.get(number, ())) > 1:
-            turns += _emails(words, number) or _labelled(words, number, by_document[number])
+            continue
+        own = by_document.get(number, [])
+        marked = len(own) > 1 and (emails(words, number) or _labelled(words, number, own))
+        turns += marked or letters(words, number)
     return turns
 
 
@@ -83,30 +78,6 @@ def _given(words: Words, number: int) -> list[Utterance]:
                     replies=last is not None,
                 )
             )
-    return turns
-
-
-def _emails(words: Words, number: int) -> list[Utterance]:
-    """The body of each message with a named sender, up to the first words that it quotes."""
-    text, turns = words.documents[number].text, []
-
-    def tokens(start: int, end: int) -> tuple[int, int]:
-        first, stop = words.covering(number, np.array([start]), np.array([end]))
-        return int(first[0]), int(stop[0])
-
-    for headers in _HEADERS.finditer(text):
-        quoted = _OTHERS_WORDS.search(text, headers.end())
-        body = tokens(headers.end(), quoted.start() if quoted else len(text))
-        turn = Utterance([body], Source.LABEL)
-        for party in _PARTY.finditer(text, *headers.span()):
-            first, stop = tokens(*party.span(2))
-            head = first + int(words.depth[first:stop].argmin())
-            if party[1] == "From":
-                turn.speaker, turn.speaker_name = head, party[2]
-            else:
-                turn.addressee, turn.addressee_name = head, party[2]
-        if turn.speaker_name and body[0] < body[1]:
-            turns.append(turn)
     return turns
 
 

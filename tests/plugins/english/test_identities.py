@@ -1,7 +1,9 @@
 """With `consistent`, equal identities are always joined, and different ones never are."""
 
 import pytest
+from attrs import evolve
 
+from corefkit.document import Turn
 from corefkit.mentions import Gender
 
 
@@ -82,9 +84,45 @@ def test_short_forms(described, text, expected):
         ("From: [Ada Finn] <ada@example.com>\nTo: [Joel Marr]\n\n[I] need the keys.", "aba"),
         ("From: [Ada Finn]\nTo: [Joel Marr]\n\n[I] agree.\n\n> [I] want to go.", "aba-"),
         ('[Harlow Ltd] shut a shop. "[We] are sorry," [the company] said.', "aaa"),
+        ("From: [Ada Finn]\nTo: [Joel Marr]\n\n[I] sent [you] the keys.", "abab"),
+        ("Dear [Joel],\n\n[I] sent [you] the keys.\n\nBest wishes,\n[Ada Finn]", "abab"),
+        ("Hello,\n\n[I] lost the keys.\n\nYours sincerely, [Ada Finn]", "aa"),
+        ("Dear all,\n\n[I] thank [you].\n\nRegards,\nThe Management", "--"),
     ],
 )
 def test_speakers(described, text, expected):
+    assert pattern(described(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "speaker", "expected"),
+    [
+        ("We welcome [Ruth Ward]. [I] am glad.", "RuthWard", "aa"),
+        ("We welcome [Ruth Ward]. [I] am glad.", "ruth", "aa"),
+        ("We welcome [Ann Ward]. [I] am glad.", "Ruth Ward", "a-"),
+        ("We welcome [Ruth Ward] and thank [Ann Ward]. [I] am glad.", "Ward", "ab-"),
+    ],
+)
+def test_a_turn_gives_its_i_the_one_name_that_fits(described, text, speaker, expected):
+    def with_turn(document):
+        turn = Turn(document.text.index("I am"), len(document.text), speaker)
+        return evolve(document, turns=(turn,))
+
+    assert pattern(described(text, change=with_turn)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[Peru] voted in May. Turnout was high. [The country] is calm.", "aa"),
+        ("We toured [Kenya]. It rained. We liked [the country's] parks.", "aa"),
+        ("[Peru] met [Chile] in May. [The country] is calm.", "---"),
+        ("We moved to [France]. We bought a house in [the country].", "--"),
+        ("We toured [Kenya]. It rained. Then we saw [Zorvia]. [The country] is small.", "---"),
+        ("[Peru] voted in May. [A country] needs laws.", "--"),
+    ],
+)
+def test_the_country_is_the_one_that_the_text_is_about(described, text, expected):
     assert pattern(described(text)) == expected
 
 
