@@ -27,7 +27,7 @@ from corefkit.words import Words
 from corefkit_english.lexicons.pronouns import PRONOUNS, REPLACEABLE
 
 THIRD_PERSON = [form for form in REPLACEABLE if PRONOUNS[form].person == 3]
-ADDED = frozenset(str.split("the is are has have had will would"))
+ADDED = frozenset(str.split("the am is are has have had will would"))
 """What the rewriter may add: an article, and the full form of a contracted verb."""
 POSSESSOR = re.compile(r"^.*\w['’]s? (?=\w)")
 

@@ -34,6 +34,7 @@ def by_paragraph(source, **keywords):
         ("[1 The firm] grew. [1 It] hired.", "Acme grew. It hired.", ["Acme"]),
         ("[1 Acme] grew. [1 It] hired.", "Acme grew. It hired.", ["Acme"]),
         ("[2 His] plan saved [1 it].", "Tom's plan saved Acme.", ["Tom", "Acme"]),
+        ("[2 I] quit. [2 I] am tired.", "I (Tom) quit. I am tired.", ["Tom"]),
         ("[3 They] left, as [3 they] must.", "They left, as they must.", []),
     ],
 )

@@ -54,11 +54,10 @@ def chunks(
 
 
 def chunk_rewriter(resolver: Resolver, options: Mapping[str, Any]) -> Rewriter:
-    """The rewriter for chunks, in which "the company" tells no more than "it" does."""
+    """The rewriter for chunks, in which "the company" and "I" tell no more than "it" does."""
     rewriter = rewriter_for(resolver, options)
-    if hasattr(rewriter, "descriptions"):
-        return rewriter_for(resolver, {"descriptions": True, **options})
-    return rewriter
+    wanted = {name: True for name in ("descriptions", "glosses") if hasattr(rewriter, name)}
+    return rewriter_for(resolver, {**wanted, **options})
 
 
 def check_sizes(size: int, overlap: int) -> None:

@@ -48,21 +48,27 @@ def cased_like(phrase: str, text: ParsedText, token: int) -> str:
     return phrase
 
 
-def uncontracted(text: ParsedText, token: int, phrase: str, is_plural: bool) -> str | None:
-    """The full form of the verb that leans on a pronoun, if it cannot lean on the phrase."""
+def full_form(text: ParsedText, token: int) -> str | None:
+    """The verb that leans on a pronoun, spelt out; None if there is none, or it is in doubt."""
     clitic, verb = text.beside(token, 1), token + 1
-    if not clitic.startswith("'"):
-        return None
-    if clitic in _FULL_FORMS:
-        return agreeing(_FULL_FORMS[clitic], is_plural)
+    if clitic not in ("'d", "'s"):
+        return _FULL_FORMS.get(clitic)
     main = text.parent[verb] if text.relation[verb] in ("aux", "cop") else verb
     rest = [later for later in range(verb + 1, main + 1) if text.upos[later] in ("AUX", "VERB")]
     perfect = bool(rest) and text.xpos[rest[0]] in ("VBN", "VBD")
-    if clitic == "'d" and not (rest and text.lower[rest[0]] in _OWN_PARTICIPLES):
-        return "had" if perfect or text.beside(verb, 1) == "better" else "would"
-    if clitic == "'s" and phrase.endswith("s"):
+    if clitic == "'s":
         return "has" if perfect and text.deprel[verb] != "aux:pass" else "is"
-    return None
+    if rest and text.lower[rest[0]] in _OWN_PARTICIPLES:
+        return None
+    return "had" if perfect or text.beside(verb, 1) == "better" else "would"
+
+
+def uncontracted(text: ParsedText, token: int, phrase: str, is_plural: bool) -> str | None:
+    """The full form of the verb that leans on a pronoun, if it cannot lean on the phrase."""
+    clitic, verb = text.beside(token, 1), full_form(text, token)
+    if verb is None or (clitic == "'s" and not phrase.endswith("s")):
+        return None
+    return agreeing(verb, is_plural) if clitic in _FULL_FORMS else verb
 
 
 def agreeing(verb: str, is_plural: bool) -> str:

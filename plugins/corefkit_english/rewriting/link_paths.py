@@ -1,23 +1,30 @@
-"""The links that lead from one mention of a chain to another."""
+"""The links that lead from one mention of a chain to another, and how far they can be trusted."""
 
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable
-from math import log
 from typing import NamedTuple
 
-_LEAST = 0.01
+_GAIN = 1.65
+"""The odds that a replacement is right, over those of its weakest link. Fitted on `ontogum:dev`.
+
+It is above 1 because a link also counts as wrong when only the span of a mention is.
+"""
 
 
 class Path(NamedTuple):
-    """The surest way from a mention to a source. A link's doubt is -log of its confidence."""
+    """The surest way from a mention to a source."""
 
     doubt: float
+    """One less the confidence of its weakest link."""
     steps: int
     source: int
-    last: float = 1.0
-    """The confidence of the link at the mention's own end."""
-    weakest: float = 1.0
+
+    @property
+    def chance(self) -> float:
+        """That the mention means what the source does, however many sure links lie between."""
+        backing = _GAIN * (1 - self.doubt)
+        return backing / (backing + self.doubt)
 
 
 class LinkPaths:
@@ -28,9 +35,9 @@ class LinkPaths:
 
     def link(self, one: int, other: int, confidence: float) -> None:
         """Add a link, which can be followed both ways."""
-        confidence = min(max(confidence, _LEAST), 1.0)
-        self._links[one].append((other, confidence))
-        self._links[other].append((one, confidence))
+        doubt = 1 - min(max(confidence, 0.0), 1.0)
+        self._links[one].append((other, doubt))
+        self._links[other].append((one, doubt))
 
     def to(self, sources: Iterable[int]) -> dict[int, Path]:
         """For each row that is linked to any of these, the path with the least doubt."""
@@ -40,9 +47,8 @@ class LinkPaths:
             path, row = heapq.heappop(heap)
             if found.setdefault(row, path) is not path:
                 continue
-            for other, confidence in self._links[row]:
+            for other, doubt in self._links[row]:
                 if other not in found:
-                    doubt, weakest = path.doubt - log(confidence), min(path.weakest, confidence)
-                    longer = Path(doubt, path.steps + 1, path.source, confidence, weakest)
+                    longer = Path(max(path.doubt, doubt), path.steps + 1, path.source)
                     heapq.heappush(heap, (longer, other))
         return found

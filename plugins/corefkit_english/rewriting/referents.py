@@ -13,6 +13,8 @@ from corefkit_english.rewriting.short_phrases import ShortPhrase, short_phrase
 
 _USUAL_SHARE = 0.1
 """A form of a name that makes up less of a chain's names than this comes after the others."""
+_SAME_IDENTITY = 0.98
+"""How often a mention corefers with the previous one of its identity, on `ontogum:dev`."""
 _WORDINGS = 3
 """How many of a chain's best wordings are tried, before the one that is linked most closely."""
 
@@ -40,15 +42,11 @@ class Referents:
                 short := short_phrase(text, first, stop, head, is_person, keeps_clitic)
             ):
                 self.own[row] = short
-        self.is_conversation = bool(document.history)
         last = document.text.rfind("\n\n") if document.history else len(document.text)
         self._in_the_question = set(np.flatnonzero(mentions.start > last).tolist())
         opening = document.text.partition("\n\n")[0] if document.history else ""
-        self._opening = set(np.flatnonzero(mentions.end <= len(opening)).tolist())
-        self.to_topic: set[int] = set()
-        """The mentions that are linked straight to one in a conversation's first message."""
         self.title = rows_by_span.get((0, len(opening.partition("(")[0].rstrip())), -1)
-        """The mention that is the whole of that message. It is a name, whatever its words."""
+        """The mention that is the whole of the first message. It is a name, whatever its words."""
         if (row := self.title) >= 0:
             first, stop, head = (int(column[row]) for column in columns[:3])
             is_plural = text.xpos[head] in ("NNS", "NNPS") or bool(mentions.is_coordination[row])
@@ -74,7 +72,7 @@ class Referents:
                     self.paths[row].append(path)
 
     def _links(self, chain: Chain, rows: Sequence[int]) -> LinkPaths:
-        """What no model linked is taken as right, and so is a person's name, repeated."""
+        """What no model linked is taken as right, and a shared identity as nearly so."""
         links, linked_to = LinkPaths(), {mention.antecedent for mention in chain.mentions}
         latest: dict[int, int] = {}
         added = []
@@ -87,12 +85,10 @@ class Referents:
                 added.append(row)
             elif mention.antecedent is not None and (other := rows[mention.antecedent]) >= 0:
                 links.link(row, other, confidence)
-                if other in self._opening:
-                    self.to_topic.add(row)
             if (person := self._identity[row]) >= 0:
-                is_name = self._form[row] == Form.NAME
-                links.link(row, latest.get(person, row), 1.0 if is_name else confidence)
-                latest[person] = row if is_name else latest.get(person, row)
+                is_sure = self._form[row] in (Form.NAME, Form.PRONOUN)
+                links.link(row, latest.get(person, row), _SAME_IDENTITY if is_sure else confidence)
+                latest[person] = row if is_sure else latest.get(person, row)
         nouns = [row for row in rows if row in self.own]
         anchor = next((row for row in nouns if row not in added), next(iter(nouns), -1))
         for row in added if nouns else ():

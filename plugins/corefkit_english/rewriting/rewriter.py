@@ -1,6 +1,6 @@
 """The `english` rewriter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from attrs import frozen
 
@@ -10,8 +10,6 @@ from corefkit.mentions import Form, Gender, Mentions, Number
 from corefkit.options import option
 from corefkit_english.lexicons.pronouns import PRONOUNS, REPLACEABLE
 from corefkit_english.rewriting import exemptions, inflection
-from corefkit_english.rewriting.chances import Chances
-from corefkit_english.rewriting.link_paths import Path
 from corefkit_english.rewriting.parsed_text import ParsedText
 from corefkit_english.rewriting.referents import Referents
 from corefkit_english.rewriting.short_phrases import ShortPhrase, is_left_out, within_a_sentence
@@ -30,6 +28,7 @@ class EnglishRewriter:
     confidence: float = option(0.8, "The least chance that a replacement is right.", low=0, high=1)
     first_and_second: bool = option(False, 'Replace "I", "we" and "you" too.')
     descriptions: bool = option(False, 'Replace descriptions such as "the company" with names.')
+    glosses: bool = option(False, 'Put the name in brackets after an "I" or "you" that stays.')
 
     def edits(self, document: Document, mentions: Mentions) -> Sequence[Edit]:
         """Edits in order, none overlapping."""
@@ -49,7 +48,6 @@ class Rewriting:
         self._options, self._mentions = options, mentions
         self._text = text = mentions.words.derive(ParsedText)
         self._referents = Referents(document, mentions)
-        self.chances = Chances(mentions, self._referents)
         self._types = mentions.type.tolist()
         self._apostrophe = max("'’", key=document.text.count)
         self._heads = {head: row for row, head in enumerate(mentions.head.tolist())}
@@ -64,33 +62,29 @@ class Rewriting:
         """The row of each token that is a pronoun, and could be replaced."""
 
     def __iter__(self) -> Iterator[Edit]:
-        for row in self.anaphors():
-            made = (list(self.edits(row, path.source)) for path in self._trusted(row))
+        for row, edits in self._anaphors():
+            made = (list(edits(row, source)) for source in self._trusted(row))
             yield from next(filter(None, made), ())
 
-    def anaphors(self) -> Iterator[int]:
-        """The mentions that the options ask to have replaced."""
+    def _anaphors(self) -> Iterator[tuple[int, Callable[[int, int], Iterator[Edit]]]]:
+        """The mentions that the options ask for, each with what fits a source into its place."""
+        options = self._options
         for token, row in self._pronouns.items():
-            if PRONOUNS[self._text.lower[token]].person == 3 or self._options.first_and_second:
-                yield row
-        if self._options.descriptions:
-            yield from (row for row, short in self._referents.own.items() if not short.is_name)
+            if PRONOUNS[self._text.lower[token]].person == 3 or options.first_and_second:
+                yield row, self._of_pronoun
+            elif options.glosses:
+                yield row, self._gloss
+        for row, short in self._referents.own.items() if options.descriptions else ():
+            if not short.is_name:
+                yield row, self._of_description
 
-    def paths(self, row: int) -> list[Path]:
-        """The ways to what could replace a mention, the best wording first."""
-        return self._referents.paths.get(row, [])
+    def _trusted(self, row: int) -> Iterator[int]:
+        """The mentions whose short form could stand for this one, the best wording first."""
+        paths = self._referents.paths.get(row, ())
+        return (path.source for path in paths if path.chance >= self._options.confidence)
 
-    def edits(self, row: int, source: int) -> Iterator[Edit]:
-        """What puts the source's short form in a mention's place; nothing if it would not fit."""
-        if row in self._referents.own:
-            return self._of_description(row, source)
-        return self._of_pronoun(int(self._mentions.first[row]), row, source)
-
-    def _trusted(self, row: int) -> Iterator[Path]:
-        least = self._options.confidence
-        return (p for p in self.paths(row) if not least or self.chances.of(row, p) >= least)
-
-    def _of_pronoun(self, token: int, row: int, source: int) -> Iterator[Edit]:
+    def _of_pronoun(self, row: int, source: int) -> Iterator[Edit]:
+        token = int(self._mentions.first[row])
         text, pronoun = self._text, PRONOUNS[self._text.lower[token]]
         if (phrase := self._phrase(source, row)) is None:
             return
@@ -118,6 +112,22 @@ class Rewriting:
         elif verbs and pronoun.number == Number.PLURAL:
             return  # "they are" would become "Alex are"
         yield Edit(start, end, inflection.cased_like(phrase, text, token))
+
+    def _gloss(self, row: int, source: int) -> Iterator[Edit]:
+        """ "I (Ann) agree". To replace one "I" of several would make two people of the speaker."""
+        text, token, name = self._text, int(self._mentions.first[row]), self._referents.own[source]
+        is_we = PRONOUNS[text.lower[token]].number == Number.PLURAL  # seldom just who was named
+        if is_we or not name.is_name or exemptions.is_given_its_name(text, token, name):
+            return
+        if (phrase := self._phrase(source, row)) is None:
+            return
+        if inflection.is_possessive(text, token):
+            phrase = self._possessive(phrase, name)
+        glossed = f"{text.form[token]} ({phrase})"
+        if not text.beside(token, 1).startswith("'"):
+            yield Edit(text.start[token], text.end[token], glossed)
+        elif verb := inflection.full_form(text, token):
+            yield Edit(text.start[token], text.end[token + 1], f"{glossed} {verb}")
 
     def _of_description(self, row: int, source: int) -> Iterator[Edit]:
         text, mentions = self._text, self._mentions
@@ -149,7 +159,7 @@ class Rewriting:
             elif (gap := text.gap(token)) and not ("\n" in gap and phrase.endswith("-")):
                 phrase += " "
             if text.lower[token] in REPLACEABLE and text.upos[token] == "PRON":
-                meant = next((p.source for p in self._trusted(self._pronouns.get(token, -1))), None)
+                meant = next(self._trusted(self._pronouns.get(token, -1)), None)
                 if meant in (*outer, source):
                     return None  # it would hold itself
                 inner = (

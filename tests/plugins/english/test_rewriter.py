@@ -164,6 +164,22 @@ def test_first_and_second_person_take_their_verbs_along():
     assert ending(source, first_and_second=True) == expected
 
 
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("[1 Ann] wrote. [1 I] agree.", "I (Ann) agree."),
+        ("[1 Ann] wrote. [1 I]'m late.", "I (Ann) am late."),
+        ("[1 Ann] wrote. [1 My] bus is late.", "My (Ann's) bus is late."),
+        ("[1 Tom] came. We thank [1 you].", "We thank you (Tom)."),
+        ("[1 The driver] wrote. [1 I] agree.", "I agree."),
+        ("[1 Acme] wrote. [1 We] agree.", "We agree."),
+        ("[1 Ann] wrote. [1 My] name is Ann.", "My name is Ann."),
+    ],
+)
+def test_a_gloss_names_a_speaker_or_a_listener(source, expected):
+    assert ending(source, glosses=True) == expected
+
+
 def test_descriptions_give_way_to_names_on_request():
     source = "[1 Acme] grew. [1 The company] hired us, and [1 the company's] shares rose."
     assert ending(source, descriptions=True) == "Acme hired us, and Acme's shares rose."
@@ -182,7 +198,7 @@ def linked(source, *confidences):
 def test_a_doubtful_link_holds_back_the_sure_ones_after_it():
     document = linked("[1 Tom] left. [1 He] ran. [1 He] fell.", 0.2, 0.99)
     assert corefkit.rewrite(document) == document.text
-    assert corefkit.rewrite(document, options={"confidence": 0.3}) == "Tom left. Tom ran. Tom fell."
+    assert corefkit.rewrite(document, options={"confidence": 0.2}) == "Tom left. Tom ran. Tom fell."
 
 
 def test_a_sure_description_stands_in_for_a_doubtful_name():
@@ -230,12 +246,12 @@ def test_a_link_that_grammar_allows_is_acted_on(source, expected):
     assert corefkit.rewrite(document).endswith(expected)
 
 
-def test_a_path_knows_its_weakest_link_and_its_own():
+def test_a_path_knows_its_weakest_link():
     paths = LinkPaths()
     for row, confidence in enumerate([0.9, 0.5, 0.8, 0.95]):
         paths.link(row, row + 1, confidence)
     far = paths.to([0])[3]
-    assert (far.source, far.steps, far.weakest, far.last) == (0, 3, 0.5, 0.8)
+    assert (far.source, far.steps, far.doubt) == (0, 3, 0.5)
     assert [paths.to([0, 4])[row].source for row in range(5)] == [0, 0, 4, 4, 4]
 
 
