@@ -100,5 +100,5 @@ def _is_bare(mentions: Mentions, *determiners: str) -> Bools:
 def _just_before(mentions: Mentions, row: int) -> Ints:
     """The rows that end before a mention, in its sentence and the last."""
     low = np.searchsorted(mentions.sentence, mentions.sentence[row] - 1)
-    near = np.arange(max(low, mentions.earliest[row]), row)
-    return near[mentions.stop[near] <= mentions.first[row]]
+    low = max(low, mentions.earliest[row])
+    return np.flatnonzero(mentions.stop[low:row] <= mentions.first[row]) + int(low)
