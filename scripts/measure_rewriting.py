@@ -56,7 +56,8 @@ class AnswerKey:
         spans = list(zip(mentions.first.tolist(), mentions.stop.tolist(), strict=True))
         self.spans = list(zip(mentions.start.tolist(), mentions.end.tolist(), chains, strict=True))
         is_proper = words.upos.isin("PROPN")
-        self.names = set(compress(self.spans, is_proper[mentions.head]))
+        self.text = document.text
+        self.name_heads: dict[int, set[str]] = defaultdict(set)
         self.proper = words_of(" ".join(compress(forms, is_proper)))
         lone = {a: chain for (a, b), chain in zip(spans, chains, strict=True) if b == a + 1}
         self.chain = {int(words.start[token]): chain for token, chain in lone.items()}
@@ -66,6 +67,8 @@ class AnswerKey:
             nested[chain] |= {lone[t] for t in tokens if t in lone and is_any_pronoun[t]}
             heads = [head, *(t for t in tokens if words.parent[t] == head and shares_head[t])]
             self.heads[chain] |= words_of(" ".join(forms[t] for t in heads if is_noun[t]))
+            if is_proper[head]:
+                self.name_heads[chain] |= words_of(" ".join(forms[t] for t in heads))
         self.allowed = {}
         for chain, inner in nested.items():
             deeper = inner.union(*(nested[other] for other in inner))
@@ -98,14 +101,14 @@ class AnswerKey:
         return bool(earlier) and max(earlier) < opening
 
     def unnamed(self, start: int, end: int, with_speakers: bool = True) -> set[int]:
-        """The entities with a name that a stretch refers to, but not by name.
+        """The entities with a name that a stretch refers to, in no mention with a name's head.
 
         Speakers are those who are only "I", "we" or "you" in it.
         """
         inside = [span for span in self.spans if start <= span[0] and span[1] <= end]
-        named = {span[2] for span in inside if span in self.names}
+        named = {c for a, b, c in inside if words_of(self.text[a:b]) & self.name_heads[c]}
         meant = {chain for at, _, chain in inside if with_speakers or at not in self.speakers}
-        return meant & {chain for *_, chain in self.names} - named
+        return {chain for chain in meant - named if self.name_heads[chain]}
 
 
 def chunk_figures(keys: list[AnswerKey], results: list[Resolved], size: int) -> str:

@@ -19,7 +19,7 @@ _LONGEST_TITLE = 10
 _MOST_PRONOUNS = 20
 """Further into a text, it has its own topics."""
 _SEXES = (Gender.MASCULINE, Gender.FEMININE)
-_SURE = 0.5
+_SURE = 0.6
 _CONFIDENCE = 0.9
 """How often a pronoun that is left to the topic means it, on CANARD's dev conversations."""
 
@@ -54,7 +54,7 @@ def linked_to_topics(
         for row in asked[is_pronoun[asked]][:_MOST_PRONOUNS].tolist():
             nouns = rows[(chain[rows] == chain[row]) & (mentions.form[rows] != Form.PRONOUN)]
             if topic in nouns or (
-                _may_mean(mentions, row, topic, is_title, said)
+                _may_mean(mentions, row, topic, is_title, said, nouns)
                 and not (confidence[row] > _SURE and _has_its_own(mentions, row, nouns))
             ):
                 antecedent[row] = topic
@@ -63,12 +63,16 @@ def linked_to_topics(
     return evolve(links, antecedent=antecedent, to_topic=moved), confidence
 
 
-def _may_mean(mentions: Mentions, row: int, topic: int, is_title: bool, said: Ints) -> bool:
-    """`said` are the topic's mentions in the history."""
+def _may_mean(
+    mentions: Mentions, row: int, topic: int, is_title: bool, said: Ints, nouns: Ints
+) -> bool:
+    """`said` are the topic's mentions in the history, and `nouns` those in the pronoun's chain."""
     gender, is_person = mentions.gender[row], mentions.type.isin("person")[topic]
     pronouns = said[mentions.form[said] == Form.PRONOUN]
     genders = {*mentions.gender[pronouns].tolist(), mentions.gender[topic]}
-    if gender in _SEXES:  # the type of a name that stands alone is only a guess
+    if gender in _SEXES:  # the type and gender of a name that stands alone are only guesses
+        if is_title and not len(pronouns) and not mentions.type.isin("person")[nouns].any():
+            return True
         is_someone = is_person or gender in genders or (is_title and not len(pronouns))
         return is_someone and genders.isdisjoint(set(_SEXES) - {gender})
     if mentions.number[row] == Number.PLURAL:
@@ -131,7 +135,10 @@ def _titles(words: Words, documents: Sequence[Document]) -> Iterator[tuple[int, 
             continue
         first, last = words.document_offsets[number : number + 2].tolist()
         stop = first + int(np.searchsorted(words.start[first:last], title.end()))
-        tags = words.upos[first:stop]
-        is_sentence = tags.isin("VERB", "AUX", "PRON", "INTJ").any() or tags.isin("PUNCT")[-1]
+        tags, forms = words.upos[first:stop], words.form[first:stop]
+        is_named = forms.apply(str.istitle, bool) & ~forms.isin("I")  # "Portrait of My Father"
+        is_named[0] = False
+        is_verbal = tags.isin("VERB", "AUX", "PRON", "INTJ") & ~is_named
+        is_sentence = is_verbal.any() or tags.isin("PUNCT")[-1]
         if tags.isin("NOUN", "PROPN").any() and not is_sentence and len(tags) <= _LONGEST_TITLE:
             yield number, (first, stop)

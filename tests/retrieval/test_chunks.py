@@ -43,6 +43,11 @@ def test_an_entity_is_named_where_the_chunk_first_refers_to_it(second, text, ent
     assert (chunk["text"], chunk["entities"]) == (text, entities)
 
 
+def test_a_chunk_gets_the_full_name():
+    source = "[1 Ada Finn] came." + " [1 Finn] sang." * 4 + "\n\n[1 She] left."
+    assert by_paragraph(source)["text"] == "Ada Finn left."
+
+
 def test_a_verb_changes_only_with_its_pronoun():
     source = "[1 Ann] wrote.\n\n[1 I] like tea. [1 I] hate milk."
     chunk = by_paragraph(source, options={"first_and_second": True})

@@ -27,6 +27,8 @@ def resolver():
         (["i have a subscription"], "how do i cancel it", "how do i cancel the subscription"),
         (["Ada Lovelace", "Early life"], "Who taught her?", "Who taught Ada Lovelace?"),
         (["Muse (band)", "Early years"], "Where do they live?", "Where does Muse live?"),
+        (["Ashley Moor", "Early life"], "Who taught him?", "Who taught Ashley Moor?"),
+        (["Songs for My Sister (band)"], "Who hired them?", "Who hired Songs for My Sister?"),
         (["Tell me about Paris."], "Is it raining?", "Is it raining?"),
         (["Tell me about Paris."], "What time is it?", "What time is it?"),
         (["Quick question"], "Is he in today?", "Is he in today?"),

@@ -56,7 +56,8 @@ def chunks(
 def chunk_rewriter(resolver: Resolver, options: Mapping[str, Any]) -> Rewriter:
     """The rewriter for chunks, in which "the company" and "I" tell no more than "it" does."""
     rewriter = rewriter_for(resolver, options)
-    wanted = {name: True for name in ("descriptions", "glosses") if hasattr(rewriter, name)}
+    names = ("descriptions", "full_names", "glosses")
+    wanted = {name: True for name in names if hasattr(rewriter, name)}
     return rewriter_for(resolver, {**wanted, **options})
 
 

@@ -28,6 +28,7 @@ def is_idiom(text: ParsedText, token: int) -> bool:
     verb = -2 if before == "n't" else -1
     is_tag = after == "?" and text.beside(token, verb - 1) == ","
     is_set = (before, after) == ("on", "own") and text.relation[token + 1] != "amod"
+    is_set |= (before, after) == ("in", "entirety")
     is_set |= text.lower[token] in ("them", "us") and after in ("all", "both")
     is_set |= (before, text.lower[token]) == ("thank", "you") and text.opens(token - 1)
     return after in _STYLES or is_paired or is_set or (is_tag and text.upos[token + verb] == "AUX")

@@ -1,15 +1,9 @@
-"""The links that lead from one mention of a chain to another, and how far they can be trusted."""
+"""The links that lead from one mention of a chain to another."""
 
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
-
-_GAIN = 1.65
-"""The odds that a replacement is right, over those of its weakest link. Fitted on `ontogum:dev`.
-
-It is above 1 because a link also counts as wrong when only the span of a mention is.
-"""
 
 
 class Path(NamedTuple):
@@ -19,12 +13,6 @@ class Path(NamedTuple):
     """One less the confidence of its weakest link."""
     steps: int
     source: int
-
-    @property
-    def chance(self) -> float:
-        """That the mention means what the source does, however many sure links lie between."""
-        backing = _GAIN * (1 - self.doubt)
-        return backing / (backing + self.doubt)
 
 
 class LinkPaths:

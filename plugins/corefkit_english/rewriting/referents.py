@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
 from corefkit.document import Chain, Document
 from corefkit.mentions import Form, Mentions
 from corefkit_english.rewriting.link_paths import LinkPaths, Path
 from corefkit_english.rewriting.parsed_text import ParsedText
 from corefkit_english.rewriting.short_phrases import ShortPhrase, short_phrase
 
-_USUAL_SHARE = 0.1
-"""A form of a name that makes up less of a chain's names than this comes after the others."""
+_USUAL_SHARE, _RARE_SHARE = 0.25, 0.1
+"""A form that makes up less of a chain's names comes last. The second holds for `full_names`."""
 _SAME_IDENTITY = 0.98
 """How often a mention corefers with the previous one of its identity, on `ontogum:dev`."""
+_GAIN, _GAIN_AFTER_A_SUBJECT = 1.5, 2.5
+"""The odds that a replacement is right, over those of its weakest link. Set on `ontogum:dev`.
+
+They are above 1 because a link also counts as wrong when only the span of a mention is.
+"""
 _WORDINGS = 3
 """How many of a chain's best wordings are tried, before the one that is linked most closely."""
 
@@ -22,7 +25,8 @@ _WORDINGS = 3
 class Referents:
     """The mentions of one document, by their rows in the table."""
 
-    def __init__(self, document: Document, mentions: Mentions) -> None:
+    def __init__(self, document: Document, mentions: Mentions, full_names: bool) -> None:
+        self._least_share = _RARE_SHARE if full_names or document.history else _USUAL_SHARE
         self._text = text = mentions.words.derive(ParsedText)
         self._identity = mentions.identity.codes.tolist()
         self._form = mentions.form.tolist()
@@ -42,8 +46,6 @@ class Referents:
                 short := short_phrase(text, first, stop, head, is_person, keeps_clitic)
             ):
                 self.own[row] = short
-        last = document.text.rfind("\n\n") if document.history else len(document.text)
-        self._in_the_question = set(np.flatnonzero(mentions.start > last).tolist())
         opening = document.text.partition("\n\n")[0] if document.history else ""
         self.title = rows_by_span.get((0, len(opening.partition("(")[0].rstrip())), -1)
         """The mention that is the whole of the first message. It is a name, whatever its words."""
@@ -59,6 +61,8 @@ class Referents:
         """The mentions that no model put in their chains."""
         self.listed_name: dict[int, str | None] = {}
         """For the mentions of a known entity, the name that its table gives."""
+        self._after_a_subject: set[int] = set()
+        """The mentions whose chain's last name or description before them is a subject."""
 
         for number, (chain, members) in enumerate(zip(document.chains, chains, strict=True)):
             if len(members) == 1:
@@ -70,6 +74,18 @@ class Referents:
             for sources in ranked[:_WORDINGS] + [nouns] * (len(ranked) > _WORDINGS):
                 for row, path in links.to(sources).items():
                     self.paths[row].append(path)
+            is_subject = False
+            for row in members:
+                if is_subject:
+                    self._after_a_subject.add(row)
+                if row in self.own:
+                    is_subject = text.relation[mentions.head[row]] == "nsubj"
+
+    def chance(self, row: int, path: Path) -> float:
+        """That a mention means what a path leads to, however many sure links lie between."""
+        gain = _GAIN_AFTER_A_SUBJECT if row in self._after_a_subject else _GAIN
+        backing = gain * (1 - path.doubt)
+        return backing / (backing + path.doubt)
 
     def _links(self, chain: Chain, rows: Sequence[int]) -> LinkPaths:
         """What no model linked is taken as right, and a shared identity as nearly so."""
@@ -111,10 +127,9 @@ class Referents:
             is_heading = all(self._is_a_line(self.own[row]) for row in alike)
             return (
                 0,
-                self._in_the_question.isdisjoint(alike),
                 self.title not in alike,
                 is_heading,
-                len(alike) < _USUAL_SHARE * names,
+                len(alike) < self._least_share * names,
                 -fullness,
                 -len(alike),
                 alike[0],

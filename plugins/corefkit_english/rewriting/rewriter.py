@@ -14,6 +14,7 @@ from corefkit_english.rewriting.parsed_text import ParsedText
 from corefkit_english.rewriting.referents import Referents
 from corefkit_english.rewriting.short_phrases import ShortPhrase, is_left_out, within_a_sentence
 from corefkit_english.speakers.mention_speakers import speakers_of
+from corefkit_english.speakers.utterances import Source
 
 _DEEPEST = 2
 """How many pronouns may be spelt out one inside another: "Laura's father's friend"."""
@@ -28,6 +29,7 @@ class EnglishRewriter:
     confidence: float = option(0.8, "The least chance that a replacement is right.", low=0, high=1)
     first_and_second: bool = option(False, 'Replace "I", "we" and "you" too.')
     descriptions: bool = option(False, 'Replace descriptions such as "the company" with names.')
+    full_names: bool = option(False, "Use a full name even if the text mostly has a shorter one.")
     glosses: bool = option(False, 'Put the name in brackets after an "I" or "you" that stays.')
 
     def edits(self, document: Document, mentions: Mentions) -> Sequence[Edit]:
@@ -47,7 +49,7 @@ class Rewriting:
     def __init__(self, options: EnglishRewriter, document: Document, mentions: Mentions) -> None:
         self._options, self._mentions = options, mentions
         self._text = text = mentions.words.derive(ParsedText)
-        self._referents = Referents(document, mentions)
+        self._referents = Referents(document, mentions, options.full_names)
         self._types = mentions.type.tolist()
         self._apostrophe = max("'’", key=document.text.count)
         self._heads = {head: row for row, head in enumerate(mentions.head.tolist())}
@@ -80,8 +82,8 @@ class Rewriting:
 
     def _trusted(self, row: int) -> Iterator[int]:
         """The mentions whose short form could stand for this one, the best wording first."""
-        paths = self._referents.paths.get(row, ())
-        return (path.source for path in paths if path.chance >= self._options.confidence)
+        referents, least = self._referents, self._options.confidence
+        return (p.source for p in referents.paths.get(row, ()) if referents.chance(row, p) >= least)
 
     def _of_pronoun(self, row: int, source: int) -> Iterator[Edit]:
         token = int(self._mentions.first[row])
@@ -155,7 +157,9 @@ class Rewriting:
         for token in range(short.first, short.stop):
             word = "" if is_left_out(text, token) else text.form[token]
             if token == short.first:
-                word = within_a_sentence(text, token)
+                is_title = source == self._referents.title and text.upos[token] != "DET"
+                has_capitals = token < short.stop - 1 and text.form[short.stop - 1].istitle()
+                word = word if is_title and has_capitals else within_a_sentence(text, token)
             elif (gap := text.gap(token)) and not ("\n" in gap and phrase.endswith("-")):
                 phrase += " "
             if text.lower[token] in REPLACEABLE and text.upos[token] == "PRON":
@@ -210,6 +214,7 @@ class Rewriting:
             gender = Gender.UNKNOWN  # a guess, where the chains come without their table
         return (
             needs_reflexive
+            or self._is_its_own_speaker(token, row)
             or exemptions.is_empty(text, token)
             or (
                 source != referents.title  # which stands alone, so its type is a guess
@@ -217,6 +222,18 @@ class Rewriting:
                     text, text.lower[token], gender, kind, referents.own[source]
                 )
             )
+        )
+
+    def _is_its_own_speaker(self, token: int, row: int) -> bool:
+        """In `Tom wrote, "He is kind"`, Tom would have called himself "I"."""
+        spoken, chain = self._mentions.derive(speakers_of), self._referents.chain
+        speaker = self._heads.get(int(spoken.speaker_token[row]), -1)
+        is_he_or_she = PRONOUNS[self._text.lower[token]].gender in (
+            Gender.MASCULINE,
+            Gender.FEMININE,
+        )
+        return (
+            is_he_or_she and spoken.source[row] == Source.VERB and chain.get(speaker) == chain[row]
         )
 
     def _same_speaker(self, one: int, other: int) -> bool:

@@ -56,9 +56,12 @@ def short_phrase(
     if set_off and all(text.proper[head + 2 : stop]):  # "the director, Paul Dent"
         return ShortPhrase(head + 2, stop, head + 2, is_name=True, is_plural=False)
     if not text.proper[head] and not conjuncts:
-        for name in text.children(head, "appos", "flat"):
-            if text.proper[name] and head < name < stop:  # "my friend Tom"
-                return short_phrase(text, max(text.leftmost[name], head + 1), stop, name, is_person)
+        naming = head + (text.beside(head, 1) in ("called", "named"))
+        relations = ("appos", "flat") if naming == head else ("obj", "xcomp")
+        for name in text.children(naming, *relations):
+            if text.proper[name] and naming < name < stop:  # "my friend Tom", "a man named Tom"
+                start = max(text.leftmost[name], naming + 1)
+                return short_phrase(text, start, stop, name, is_person)
     stop = _short_end(text, first, stop, head, conjuncts, is_person)
     while first < head and text.relation[first] in ("punct", "case", "cc", "mark", "advmod"):
         if text.upos[first] == "ADV" and text.parent[first] != head:

@@ -180,6 +180,12 @@ def test_a_gloss_names_a_speaker_or_a_listener(source, expected):
     assert ending(source, glosses=True) == expected
 
 
+def test_the_usual_name_goes_in_unless_the_full_one_is_asked_for():
+    source = "[1 Ada Finn] came." + " [1 Finn] sang." * 4 + " We thanked [1 her]."
+    assert rewritten(source).endswith("We thanked Finn.")
+    assert rewritten(source, full_names=True).endswith("We thanked Ada Finn.")
+
+
 def test_descriptions_give_way_to_names_on_request():
     source = "[1 Acme] grew. [1 The company] hired us, and [1 the company's] shares rose."
     assert ending(source, descriptions=True) == "Acme hired us, and Acme's shares rose."
@@ -201,6 +207,13 @@ def test_a_doubtful_link_holds_back_the_sure_ones_after_it():
     assert corefkit.rewrite(document, options={"confidence": 0.2}) == "Tom left. Tom ran. Tom fell."
 
 
+def test_a_link_to_a_subject_is_trusted_sooner():
+    after_a_subject = linked("[1 Tom] met us. [1 He] ran.", 0.65)
+    after_an_object = linked("We met [1 Tom]. [1 He] ran.", 0.65)
+    assert corefkit.rewrite(after_a_subject).endswith("Tom ran.")
+    assert corefkit.rewrite(after_an_object).endswith("He ran.")
+
+
 def test_a_sure_description_stands_in_for_a_doubtful_name():
     document = linked("[1 Tom] left. [1 The driver] ran. [1 He] fell.", 0.2, 0.9)
     assert corefkit.rewrite(document).endswith("The driver fell.")
@@ -218,6 +231,8 @@ def test_a_sure_description_stands_in_for_a_doubtful_name():
         "We met [1 Tom], [1 his] brother.",
         "[1 Tom] is [1 his] brother.",
         "[1 Tom] thanked [1 him].",
+        '[1 Tom] said, "[1 He] is my friend."',
+        "[1 The law] failed. We repealed the act in [1 its] entirety.",
         "[1 Tom] wanted to thank [1 him].",
         "[1 Mrs. Ward] came in. [1 He] sat down.",
         "[1 The referee] came in. [1 It] was a small ball.",
@@ -279,6 +294,7 @@ def test_a_mention_added_to_a_models_chain_is_taken_as_right():
     ("source", "expected"),
     [
         ("[1 Cdk5] is a kinase. We blocked [1 it].", "We blocked Cdk5."),
+        ("We met [1 a man named Omar]. We liked [1 him].", "We liked Omar."),
         ("[1 Miss Webb] sat down. We thanked [1 her].", "We thanked Miss Webb."),
         ("[1 Chief Justice Bo Lind] spoke. We heard [1 him].", "We heard Chief Justice Bo Lind."),
         ("[1 Ann] is ill. We will see [1 her] tomorrow.", "We will see Ann tomorrow."),
