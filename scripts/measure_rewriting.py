@@ -92,14 +92,6 @@ class AnswerKey:
         has_head = self.heads[chain] & words_of(POSSESSOR.sub("", edit.replacement))
         return bool(has_head) and words_of(edit.replacement) <= self.allowed[chain]
 
-    def is_cut_off(self, edit: Edit, opening: int) -> bool:
-        """Whether all that the pronoun refers back to lies before a passage's opening."""
-        chain = self.chain_at(edit)
-        earlier = [
-            s for s, _, c in self.spans if c == chain and s < edit.start and s not in self.pronouns
-        ]
-        return bool(earlier) and max(earlier) < opening
-
     def unnamed(self, start: int, end: int, with_speakers: bool = True) -> set[int]:
         """The entities with a name that a stretch refers to, in no mention with a name's head.
 

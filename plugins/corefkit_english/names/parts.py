@@ -1,6 +1,7 @@
 """The parts of proper names, and the name in each mention."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -45,7 +46,8 @@ _LETTERS = frozenset(
     )
 )
 """Honours, degrees and offices that are written after a person's name."""
-_INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u202a-\u202e\u2060-\u2069]")
+_LEFT_OUT = re.compile("[\u00ad\u0300-\u036f\u200c-\u200f\u202a-\u202e\u2060-\u2069]")
+"""Invisible characters, and accents, which English texts write or drop at will."""
 _PARTICLES = frozenset(
     str.split("de da di del della du van von der den la le al el bin ibn st saint")
 )
@@ -87,7 +89,8 @@ class Name:
 
 def parse_name(text: str) -> Name:
     """The parts of a name such as "Dr. Helen Brandt" or "Acme Tools Inc."."""
-    text = _without_letters(_INVISIBLE.sub("", text).replace("’", "'").removesuffix("'s"))
+    text = _LEFT_OUT.sub("", unicodedata.normalize("NFD", text))
+    text = _without_letters(text.replace("’", "'").removesuffix("'s"))
     if "." in text:
         text = _DOTTED.sub(lambda letters: letters[0].replace(".", ""), text)
     words = _WORD.findall(text.lower())

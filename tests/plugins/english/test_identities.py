@@ -26,6 +26,7 @@ def pattern(mentions):
         ("[Capt. Marsh] stayed. We saluted [Captain Marsh].", "aa"),
         ("[Dr. Lena Moss] met [Karl Moss]. We paid [Mr. Moss]. We paid [Dr. Moss].", "abba"),
         ("[Hel\u00aden Brandt] came. We thanked [Helen Brandt].", "aa"),
+        ("[Inés Gómez] came. We thanked [Gomez]. We paid [Go\u0301mez].", "aaa"),
         ("[David Hume] wrote much. We cite [Hume (1998)] here.", "a-"),
     ],
 )
