@@ -27,6 +27,7 @@ def resolver():
         (["i have a subscription"], "how do i cancel it", "how do i cancel the subscription"),
         (["Ada Lovelace", "Early life"], "Who taught her?", "Who taught Ada Lovelace?"),
         (["Muse (band)", "Early years"], "Where do they live?", "Where does Muse live?"),
+        (["Ada Lovelace"], "Did Lovelace like her work?", "Did Lovelace like Lovelace's work?"),
         (["Ashley Moor", "Early life"], "Who taught him?", "Who taught Ashley Moor?"),
         (["Songs for My Sister (band)"], "Who hired them?", "Who hired Songs for My Sister?"),
         (["Tell me about Paris."], "Is it raining?", "Is it raining?"),

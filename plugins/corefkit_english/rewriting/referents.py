@@ -13,7 +13,7 @@ _USUAL_SHARE, _RARE_SHARE = 0.25, 0.1
 """A form that makes up less of a chain's names comes last. The second holds for `full_names`."""
 _SAME_IDENTITY = 0.98
 """How often a mention corefers with the previous one of its identity, on `ontogum:dev`."""
-_GAIN, _GAIN_AFTER_A_SUBJECT = 1.5, 2.5
+_GAIN, _GAIN_IN_FOCUS = 1.5, 2.5
 """The odds that a replacement is right, over those of its weakest link. Set on `ontogum:dev`.
 
 They are above 1 because a link also counts as wrong when only the span of a mention is.
@@ -46,6 +46,8 @@ class Referents:
                 short := short_phrase(text, first, stop, head, is_person, keeps_clitic)
             ):
                 self.own[row] = short
+        last = document.text.rfind("\n\n") if document.history else len(document.text)
+        self._in_the_question = mentions.start > last
         opening = document.text.partition("\n\n")[0] if document.history else ""
         self.title = rows_by_span.get((0, len(opening.partition("(")[0].rstrip())), -1)
         """The mention that is the whole of the first message. It is a name, whatever its words."""
@@ -61,8 +63,8 @@ class Referents:
         """The mentions that no model put in their chains."""
         self.listed_name: dict[int, str | None] = {}
         """For the mentions of a known entity, the name that its table gives."""
-        self._after_a_subject: set[int] = set()
-        """The mentions whose chain's last name or description before them is a subject."""
+        self._in_focus: set[int] = set()
+        """The mentions whose chain's last noun was a subject. A chat asks about objects as well."""
 
         for number, (chain, members) in enumerate(zip(document.chains, chains, strict=True)):
             if len(members) == 1:
@@ -76,14 +78,14 @@ class Referents:
                     self.paths[row].append(path)
             is_subject = False
             for row in members:
-                if is_subject:
-                    self._after_a_subject.add(row)
+                if is_subject or document.history:
+                    self._in_focus.add(row)
                 if row in self.own:
                     is_subject = text.relation[mentions.head[row]] == "nsubj"
 
     def chance(self, row: int, path: Path) -> float:
         """That a mention means what a path leads to, however many sure links lie between."""
-        gain = _GAIN_AFTER_A_SUBJECT if row in self._after_a_subject else _GAIN
+        gain = _GAIN_IN_FOCUS if row in self._in_focus else _GAIN
         backing = gain * (1 - path.doubt)
         return backing / (backing + path.doubt)
 
@@ -127,6 +129,7 @@ class Referents:
             is_heading = all(self._is_a_line(self.own[row]) for row in alike)
             return (
                 0,
+                not self._in_the_question[alike].any(),
                 self.title not in alike,
                 is_heading,
                 len(alike) < self._least_share * names,
