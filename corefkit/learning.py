@@ -124,9 +124,8 @@ class Predictor:
 class PairTables:
     """Featurizers' columns as numbers, for a component that learns from them without a learner."""
 
-    def __init__(self, featurizers: Sequence[Featurizer], mentions: Mentions, state: State) -> None:
-        self._layout, self._schema = Layout(featurizers, mentions), Schema.load(state)
-        self._encoded: dict[int, tuple[Columns, Floats]] = {}
+    def __init__(self, featurizers: Sequence[Featurizer], state: State) -> None:
+        self._featurizers, self._schema = featurizers, Schema.load(state)
 
     @staticmethod
     def fit(featurizers: Sequence[Featurizer], candidates: Candidates) -> State:
@@ -134,10 +133,13 @@ class PairTables:
         layout = Layout(featurizers, candidates.mentions)
         return Schema.fit(layout.parts(candidates, Pairs(np.arange(len(candidates))))).state()
 
-    def table(self, candidates: Candidates) -> Table:
-        """A row for each pair, in blocks: its anaphor's columns, its candidate's, and its own."""
-        parts = self._layout.parts(candidates, Pairs(np.arange(len(candidates))))
-        return self._schema.encode(parts, self._encoded)
+    def of(self, mentions: Mentions) -> Callable[[Candidates], Table]:
+        """What gives each pair a row, in blocks: the anaphor's, the candidate's, and its own."""
+        layout = Layout(self._featurizers, mentions)
+        encoded: dict[int, tuple[Columns, Floats]] = {}
+        return lambda pairs: self._schema.encode(
+            layout.parts(pairs, Pairs(np.arange(len(pairs)))), encoded
+        )
 
 
 def _check(state: State) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from corefkit import progress
 from corefkit.arrays import Floats, Ints, blocks
 from corefkit.candidates import Candidates
-from corefkit.contracts import Featurizer, State
+from corefkit.contracts import State
 from corefkit.errors import ModelError
 from corefkit.learning import PairTables
 from corefkit.mentions import Mentions
@@ -44,16 +44,13 @@ def scales_of(table: Table) -> list[State]:
 class PairInputs:
     """The inputs for one mention table."""
 
-    def __init__(self, features: Sequence[Featurizer], mentions: Mentions, state: State) -> None:
-        self._tables, self._scales = (
-            PairTables(features, mentions, state["schema"]),
-            state["scales"],
-        )
+    def __init__(self, tables: PairTables, mentions: Mentions, state: State) -> None:
+        self._table, self._scales = tables.of(mentions), state["scales"]
         self._of_mentions: Sequence[Block] = ()
 
     def stored(self, candidates: Candidates) -> Floats:
         """[pairs, columns], small enough to keep for all the passes of training."""
-        *self._of_mentions, pairs = self._tables.table(candidates).blocks
+        *self._of_mentions, pairs = self._table(candidates).blocks
         return _scaled(pairs.values[:-1], self._scales[2]).astype(np.float16)
 
     def stored_in_blocks(self, candidates: Candidates) -> Floats:

@@ -45,7 +45,7 @@ class NeuralSelector(Trained):
         judged = self._judged(mentions, gold)
         sample = judged.take(np.arange(0, len(judged.anaphors), len(judged) // _SAMPLED_PAIRS + 1))
         schema = PairTables.fit(self.features, sample)
-        scales = scales_of(PairTables(self.features, judged.mentions, schema).table(sample))
+        scales = scales_of(PairTables(self.features, schema).of(judged.mentions)(sample))
         state = {"inputs": inputs_of(mentions.words), "schema": schema, "scales": scales}
         return self._learned({**state, "weights": {}}, judged, gold, seed)
 
@@ -53,7 +53,9 @@ class NeuralSelector(Trained):
         return self._learned(state, self._judged(mentions, gold), gold, seed)
 
     def load(self, state: State) -> "_Loaded":
-        return _Loaded(self, state, Layers(state["weights"]))
+        return _Loaded(
+            self, state, Layers(state["weights"]), PairTables(self.features, state["schema"])
+        )
 
     def wide(self, mentions: Mentions) -> Candidates:
         """The candidates that it ranks. It is not told the detector's scores.
@@ -71,7 +73,7 @@ class NeuralSelector(Trained):
 
     def _learned(self, state: State, judged: Candidates, gold: Gold, seed: int) -> State:
         judged = judged.take(np.flatnonzero(judged.sizes))
-        inputs = PairInputs(self.features, judged.mentions, state)
+        inputs = PairInputs(PairTables(self.features, state["schema"]), judged.mentions, state)
         stored, units = inputs.stored_in_blocks(judged), _units(judged)
         numbered = evolve(judged, evidence={"pair": np.arange(len(judged))})
 
@@ -140,6 +142,7 @@ class _Loaded:
     options: NeuralSelector
     state: State
     layers: Layers
+    tables: PairTables
 
     def select(self, mentions: Mentions, anaphors: Ints, gold: Gold | None) -> Candidates:
         return mentions.derive(self._shortlists).take(anaphors)
@@ -148,7 +151,7 @@ class _Loaded:
     def _shortlists(self, mentions: Mentions) -> Candidates:
         """Every mention's shortlist at once, since the first pass's chains span the document."""
         options, wide = self.options, self.options.wide(mentions)
-        inputs = PairInputs(options.features, wide.mentions, self.state)
+        inputs = PairInputs(self.tables, wide.mentions, self.state)
         scores = np.zeros((2, len(wide)))
         states = np.zeros((len(mentions), options.width * 3 // 2), dtype=np.float32)
         # In order, so that every candidate's state has been made. Features come in bulk, but the

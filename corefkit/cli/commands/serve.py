@@ -1,5 +1,6 @@
 """`corefkit serve`."""
 
+import gc
 import os
 import signal
 import socket
@@ -67,11 +68,14 @@ def serve(
         )
         # Both a warning about a record and a request's address may hold a user's text.
         warnings.simplefilter("ignore", CorefkitWarning)
-        server = uvicorn.Server(uvicorn.Config(service, access_log=False, log_level="error"))
+        # Uvicorn's other parser, httptools, would read headers of any length.
+        config = uvicorn.Config(service, http="h11", access_log=False, log_level="error")
+        server = uvicorn.Server(config)
         # Uvicorn passes the signal on when it has finished, which is no failure.
         signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
         shown = f"[{host}]" if ":" in host else host
         say(f"Listening on http://{shown}:{listener.getsockname()[1]}")
+        gc.freeze()  # or each full collection would search the model for garbage
         server.run([listener])
 
 
