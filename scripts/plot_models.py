@@ -17,7 +17,7 @@ LABELS = {
     "large": (8, 2),
     "large-round-robin": (8, -4),
     "ranking": (-8, 6),
-    "round-robin": (-8, -10),
+    "round-robin": (-1, -16),
 }
 """How far each model's name stands from its point, in points."""
 

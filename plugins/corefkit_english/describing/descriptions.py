@@ -47,6 +47,7 @@ def countries(mentions: Mentions, is_free: Bools) -> list[list[int]]:
     """Each "the country" or "our nation", with the names of the country that its text is about.
 
     That is the last one named, if no other region has half as many mentions or was just named.
+    One mention is too few, unless it is a subject, which counts twice.
     """
     words, head = mentions.words, mentions.head
     is_asked = is_free & _is_bare(mentions, "the", "this", "our")
@@ -65,17 +66,17 @@ def countries(mentions: Mentions, is_free: Bools) -> list[list[int]]:
     place = joint_key(mentions.document, region - region.min())
     rows: dict[int, list[int]] = defaultdict(list)
     counts: dict[int, Counter[int]] = defaultdict(Counter)
-    last, meant = -1, set()
+    is_subject, last, meant = words.relation.isin("nsubj")[head], -1, set()
     for row in np.flatnonzero(is_region | is_asked).tolist():
         named = counts[int(mentions.document[row])]
         if is_region[row]:
             rows[place[row]].append(row)
-            named[place[row]] += 1
+            named[place[row]] += 1 + int(is_subject[row])
             last = row if is_country[row] else last
         elif last >= mentions.earliest[row]:
             near = _just_before(mentions, row)
             rivals = [count for other, count in named.most_common(2) if other != place[last]]
-            is_clear = named[place[last]] >= 2 * max(rivals, default=0)
+            is_clear = named[place[last]] >= 2 * max(rivals, default=1)
             if is_clear and not is_region[near[near > last]].any():
                 rows[place[last]].append(row)
                 meant.add(place[last])

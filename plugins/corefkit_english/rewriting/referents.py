@@ -12,7 +12,7 @@ from corefkit_english.rewriting.short_phrases import ShortPhrase, short_phrase
 _USUAL_SHARE, _RARE_SHARE = 0.25, 0.1
 """A form that makes up less of a chain's names comes last. The second holds for `full_names`."""
 _SAME_IDENTITY = 0.98
-"""How often a mention corefers with the previous one of its identity, on `ontogum:dev`."""
+"""About how often a mention corefers with the previous one of its identity, on `ontogum:dev`."""
 _GAIN, _GAIN_IN_FOCUS = 1.5, 2.5
 """The odds that a replacement is right, over those of its weakest link. Set on `ontogum:dev`.
 

@@ -116,10 +116,11 @@ def test_a_turn_gives_its_i_the_one_name_that_fits(described, text, speaker, exp
     ("text", "expected"),
     [
         ("[Peru] voted in May. Turnout was high. [The country] is calm.", "aa"),
-        ("We toured [Kenya]. It rained. We liked [the country's] parks.", "aa"),
+        ("We flew to [Kenya]. We toured [Kenya]. We liked [the country's] parks.", "aaa"),
+        ("We buy coffee from [Brazil]. [Our country] has strict rules.", "--"),
         ("[Peru] met [Chile] in May. [The country] is calm.", "---"),
-        ("We moved to [France]. We bought a house in [the country].", "--"),
-        ("We toured [Kenya]. It rained. Then we saw [Zorvia]. [The country] is small.", "---"),
+        ("[France] is lovely. We bought a house in [the country].", "--"),
+        ("[Kenya] was hot. It rained. Then we saw [Zorvia]. [The country] is small.", "---"),
         ("[Peru] voted in May. [A country] needs laws.", "--"),
     ],
 )
