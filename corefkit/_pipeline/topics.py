@@ -67,13 +67,14 @@ def _may_mean(
     mentions: Mentions, row: int, topic: int, is_title: bool, said: Ints, nouns: Ints
 ) -> bool:
     """`said` are the topic's mentions in the history, and `nouns` those in the pronoun's chain."""
-    gender, is_person = mentions.gender[row], mentions.type.isin("person")[topic]
+    gender, is_person = mentions.gender[row], mentions.type.isin("person")
     pronouns = said[mentions.form[said] == Form.PRONOUN]
     genders = {*mentions.gender[pronouns].tolist(), mentions.gender[topic]}
     if gender in _SEXES:  # the type and gender of a name that stands alone are only guesses
-        if is_title and not len(pronouns) and not mentions.type.isin("person")[nouns].any():
+        is_guessed = is_title and not len(pronouns)
+        if is_guessed and not is_person[nouns].any():
             return True
-        is_someone = is_person or gender in genders or (is_title and not len(pronouns))
+        is_someone = is_person[topic] or gender in genders or is_guessed
         return is_someone and genders.isdisjoint(set(_SEXES) - {gender})
     if mentions.number[row] == Number.PLURAL:
         return is_title and genders.isdisjoint(_SEXES)
@@ -81,7 +82,7 @@ def _may_mean(
     words, head = mentions.words, mentions.head[row : row + 1]
     acts = words.deprel[head].isin("nsubj") & words.upos[words.parent[head]].isin("VERB")
     may_be_empty = acts | words.relation[head].isin("expl") | (mentions.score[row] < _SURE)
-    return bool(is_fresh and not is_person and not may_be_empty[0])  # as in "Is it raining?"
+    return bool(is_fresh and not is_person[topic] and not may_be_empty[0])  # as in "Is it raining?"
 
 
 def _has_its_own(mentions: Mentions, row: int, nouns: Ints) -> bool:
@@ -102,8 +103,8 @@ def _topics(
     for number, document in enumerate(documents):
         rows = np.arange(*np.searchsorted(mentions.document, [number, number + 1]))
         if number in titles and len(rows) and mentions.first[rows[0]] == titles[number][0]:
-            last = mentions.words.form[mentions.stop[rows[:1]] - 1]  # "Quick question" is no name
-            yield int(rows[0]), not last.apply(str.islower, bool)[0], rows
+            last = _forms(mentions.words, *titles[number])[-1]  # "Quick question" is no name
+            yield int(rows[0]), not last.islower(), rows
         elif document.history and (topic := _subject(mentions, rows, chain, document)) >= 0:
             yield topic, False, rows
 
@@ -135,10 +136,15 @@ def _titles(words: Words, documents: Sequence[Document]) -> Iterator[tuple[int, 
             continue
         first, last = words.document_offsets[number : number + 2].tolist()
         stop = first + int(np.searchsorted(words.start[first:last], title.end()))
-        tags, forms = words.upos[first:stop], words.form[first:stop]
-        is_named = forms.apply(str.istitle, bool) & ~forms.isin("I")  # "Portrait of My Father"
-        is_named[0] = False
-        is_verbal = tags.isin("VERB", "AUX", "PRON", "INTJ") & ~is_named
+        tags, later = words.upos[first:stop], _forms(words, first + 1, stop)
+        is_verbal = tags.isin("VERB", "AUX", "PRON", "INTJ")
+        for at, form in enumerate(later, 1):  # "Portrait of My Father" is no sentence
+            is_verbal[at] &= form == "I" or not form.istitle()
         is_sentence = is_verbal.any() or tags.isin("PUNCT")[-1]
         if tags.isin("NOUN", "PROPN").any() and not is_sentence and len(tags) <= _LONGEST_TITLE:
             yield number, (first, stop)
+
+
+def _forms(words: Words, first: int, stop: int) -> list[str]:
+    """A few words. A method of the column would go through the whole batch's vocabulary."""
+    return [words.form.values[code] for code in words.form.codes[first:stop].tolist()]

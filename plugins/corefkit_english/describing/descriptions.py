@@ -50,13 +50,13 @@ def countries(mentions: Mentions, is_free: Bools) -> list[list[int]]:
     One mention is too few, unless it is a subject, which counts twice.
     """
     words, head = mentions.words, mentions.head
-    is_asked = is_free & _is_bare(mentions, "the", "this", "our")
-    is_asked &= words.lower.isin("country", "nation")[head]
+    is_asked = is_free & words.lower.isin("country", "nation")[head]
+    if not is_asked.any():
+        return []
+    is_asked &= _is_bare(mentions, "the", "this", "our")
     is_rural = words.near(words.lower, mentions.first, -1).isin("in", "into", "to", "from")
     is_rural &= words.lower.isin("the")[mentions.first] & words.lower.isin("country")[head]
     is_asked &= ~is_rural | (mentions.stop > head + 1)  # "a house in the country"
-    if not is_asked.any():
-        return []
     senses = wordnet().proper[mentions.text.apply(_entry, np.int32, -1)]
     kinds = wordnet().hypernym_class(senses)
     is_name = (mentions.form == Form.NAME) & ~mentions.is_coordination & mentions.derive(referring)

@@ -77,9 +77,9 @@ def _given_speakers(mentions: Mentions, codes: Ints, single: Ints, pronouns: Int
             rows.pop(-1, None)  # the spellings that have no identity
         if len(rows) == 1:
             bearer[document, label] = rows.popitem()[1]
-    claims = Counter(codes[row] if codes[row] >= 0 else ~row for row in bearer.values())
-    sure = {t: r for t, r in bearer.items() if claims[codes[r] if codes[r] >= 0 else ~r] == 1}
-    return [sure.get(turn, -1) for turn in turns]
+    person = {turn: codes[row] if codes[row] >= 0 else ~row for turn, row in bearer.items()}
+    claims = Counter(person.values())
+    return [bearer[turn] if turn in bearer and claims[person[turn]] == 1 else -1 for turn in turns]
 
 
 def _is_same(label: Name, name: Name) -> bool:

@@ -8,7 +8,7 @@ from corefkit_english.rewriting.short_phrases import ShortPhrase
 _STYLES = frozenset(
     str.split("excellency grace highness holiness honor honour ladyship lordship majesty")
 )
-_SINGULAR = frozenset(
+HE_OR_SHE = frozenset(
     f for f in REPLACEABLE if PRONOUNS[f].gender in (Gender.MASCULINE, Gender.FEMININE)
 )
 _NO_ONE = ("place", "time")
@@ -21,9 +21,9 @@ _WEATHER = ("rain", "snow", "drizzl", "sleet", "thunder")
 def is_idiom(text: ParsedText, token: int) -> bool:
     """As in "Her Majesty", "he or she", "on his own", "them all", "thank you" and "isn't it?"."""
     two_before, before, after, two_after = (text.beside(token, step) for step in (-2, -1, 1, 2))
-    is_paired = text.lower[token] in _SINGULAR and (
-        (after in ("or", "/") and two_after in _SINGULAR)
-        or (before in ("or", "/") and two_before in _SINGULAR)
+    is_paired = text.lower[token] in HE_OR_SHE and (
+        (after in ("or", "/") and two_after in HE_OR_SHE)
+        or (before in ("or", "/") and two_before in HE_OR_SHE)
     )
     verb = -2 if before == "n't" else -1
     is_tag = after == "?" and text.beside(token, verb - 1) == ","
@@ -89,7 +89,7 @@ def mismatches(
         is_someone = kind == "person" and not short.is_name
         is_body = kind == "organization" or (kind == "place" and short.is_name)
         return not (short.is_plural or is_someone or is_body)
-    if pronoun in _SINGULAR:
+    if pronoun in HE_OR_SHE:
         is_guess = short.is_name and gender == Gender.NEUTER and kind not in _NO_ONE
         return gender not in (Gender.UNKNOWN, own.gender) and not is_guess
     is_unknown = not text.is_common[short.head] and short.stop == short.first + 1  # "kubernetes"

@@ -226,15 +226,11 @@ class Rewriting:
 
     def _is_its_own_speaker(self, token: int, row: int) -> bool:
         """In `Tom wrote, "He is kind"`, Tom would have called himself "I"."""
+        if self._text.lower[token] not in exemptions.HE_OR_SHE:
+            return False
         spoken, chain = self._mentions.derive(speakers_of), self._referents.chain
         speaker = self._heads.get(int(spoken.speaker_token[row]), -1)
-        is_he_or_she = PRONOUNS[self._text.lower[token]].gender in (
-            Gender.MASCULINE,
-            Gender.FEMININE,
-        )
-        return (
-            is_he_or_she and spoken.source[row] == Source.VERB and chain.get(speaker) == chain[row]
-        )
+        return spoken.source[row] == Source.VERB and chain.get(speaker) == chain[row]
 
     def _same_speaker(self, one: int, other: int) -> bool:
         speaker = self._mentions.derive(speakers_of).speaker

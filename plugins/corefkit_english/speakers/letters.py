@@ -26,7 +26,7 @@ _GREETING = re.compile(
     re.MULTILINE,
 )
 _FORMAL = r"(?:\w+ )?(?:cordially|faithfully|regards|respectfully|sincerely|truly|wishes|yours)"
-"""These may have the name on their own line, where "Thanks, Tom" would be said to Tom."""
+"""These may share a line with the name, where "Thanks, Tom" would be said to Tom."""
 _CLOSINGS = f"{_FORMAL}|all the best|best|cheers|love|(?:many )?thanks?|take care|warmly|with|your"
 _SIGNATURE = re.compile(
     rf"^[ \t]*(?i:(?:{_CLOSINGS})\b(?: [\w&]+){{0,4}}[,.!]?[ \t]*\r?\n\s*|(?:{_FORMAL}), )"

@@ -204,7 +204,7 @@ def linked(source, *confidences):
 def test_a_doubtful_link_holds_back_the_sure_ones_after_it():
     document = linked("[1 Tom] left. [1 He] ran. [1 He] fell.", 0.2, 0.99)
     assert corefkit.rewrite(document) == document.text
-    assert corefkit.rewrite(document, options={"confidence": 0.2}) == "Tom left. Tom ran. Tom fell."
+    assert corefkit.rewrite(document, options={"confidence": 0.3}) == "Tom left. Tom ran. Tom fell."
 
 
 def test_a_link_to_a_subject_is_trusted_sooner():
